@@ -1,0 +1,55 @@
+//! madang beside a bare fan-out loop, under the same bots: `cargo bench`.
+//!
+//! It needs Linux and two cores. `docs/performance.md` has the method and the figures.
+
+mod bare;
+mod compare;
+mod idle;
+mod rig;
+
+use clap::Parser;
+use compare::Comparison;
+
+#[derive(Parser)]
+struct Args {
+    /// Run only the cases whose names contain this
+    #[arg(default_value = "")]
+    filter: String,
+    /// Back-to-back runs of madang and the bare loop, for each case
+    #[arg(long, default_value_t = 15)]
+    pairs: usize,
+    /// Seconds measured in each run
+    #[arg(long, default_value_t = 2)]
+    secs: u32,
+    /// More flags for `madang serve`
+    #[arg(long, default_value = "", allow_hyphen_values = true)]
+    serve: String,
+    /// Be the bare loop, for this protocol
+    #[arg(long, value_name = "PROTOCOL")]
+    bare: Option<String>,
+    /// The bare loop's room size
+    #[arg(long, default_value_t = 1000)]
+    room_size: usize,
+    /// Passed by cargo
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> anyhow::Result<()> {
+    let args = Args::parse();
+    if let Some(protocol) = &args.bare {
+        return bare::serve(protocol, args.room_size);
+    }
+    let case = |name: &str, run: &dyn Fn() -> anyhow::Result<()>| {
+        if !name.contains(&args.filter) {
+            return Ok(());
+        }
+        println!("{name}");
+        run()
+    };
+    for protocol in ["pdl", "basic"] {
+        case(&format!("room-{protocol}"), &|| Comparison::relay(protocol, 1000, 1000).run(&args))?;
+        case(&format!("rooms-{protocol}"), &|| Comparison::relay(protocol, 4000, 10).run(&args))?;
+    }
+    case("idle", &idle::run)
+}

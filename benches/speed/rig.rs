@@ -1,0 +1,118 @@
+//! Running a server on one core and the bots on another, and reading what each used.
+
+use anyhow::{Context, Result, ensure};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, io, thread};
+
+const MADANG: &str = env!("CARGO_BIN_EXE_madang");
+const SERVER_CORE: usize = 0;
+const BOTS_CORE: usize = 1;
+
+/// A child process, which ends with this value.
+struct Process(Child);
+
+impl Process {
+    /// A child inherits the core of the thread that starts it.
+    fn start(command: &mut Command, args: &str, core: usize) -> Result<Process> {
+        command.args(args.split_whitespace()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let cores = core_affinity::get_core_ids().unwrap_or_default();
+        let &core = cores.get(core).context("the benchmark needs two cores")?;
+        thread::scope(|scope| {
+            let starter = scope.spawn(|| {
+                ensure!(core_affinity::set_for_current(core), "cannot pin a process to a core");
+                Ok(Process(command.spawn()?))
+            });
+            starter.join().expect("starting a process does not panic")
+        })
+    }
+
+    /// The first line of standard error that contains `text`. Later ones are passed on if they
+    /// tell of trouble.
+    fn await_line(&mut self, text: &str) -> Result<String> {
+        let mut lines = BufReader::new(self.0.stderr.take().context("awaited twice")?)
+            .lines()
+            .map_while(Result::ok);
+        let report = |line: &String| {
+            if line.contains("error") || line.contains("closed: ") && line.contains("WARN") {
+                eprintln!("{line}");
+            }
+        };
+        let line = lines.by_ref().inspect(report).find(|line| line.contains(text));
+        thread::spawn(move || lines.for_each(|line| report(&line)));
+        line.with_context(|| format!("a process ended before it said {text:?}"))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Server {
+    process: Process,
+    pub address: String,
+}
+
+impl Server {
+    pub fn madang(flags: &str) -> Result<Server> {
+        Server::start(Command::new(MADANG).args(["serve", "--listen", "127.0.0.1:0"]), flags)
+    }
+
+    pub fn bare(flags: &str) -> Result<Server> {
+        Server::start(&mut Command::new(env::current_exe()?), flags)
+    }
+
+    fn start(command: &mut Command, flags: &str) -> Result<Server> {
+        let mut process = Process::start(command, flags, SERVER_CORE)?;
+        let line = process.await_line("listening for")?;
+        Ok(Server { address: line.rsplit(' ').next().unwrap_or_default().into(), process })
+    }
+
+    /// The CPU time of its loop.
+    pub fn cpu_time(&self) -> Result<Duration> {
+        self.number_in("schedstat", "").map(Duration::from_nanos)
+    }
+
+    pub fn resident_bytes(&self) -> Result<u64> {
+        self.number_in("status", "VmRSS:").map(|kib| kib << 10)
+    }
+
+    fn number_in(&self, file: &str, label: &str) -> Result<u64> {
+        let text = fs::read_to_string(format!("/proc/{}/{file}", self.process.0.id()))?;
+        let number = text.split_once(label).and_then(|(_, rest)| rest.split_whitespace().next());
+        Ok(number.with_context(|| format!("no {label} in {file}"))?.parse()?)
+    }
+}
+
+/// The bots' report, and what the server used meanwhile.
+#[derive(serde::Deserialize)]
+pub struct Outcome {
+    pub delivered_per_sec: f64,
+    pub delivered_share: Option<f64>,
+    pub p50_ms: Option<f64>,
+    pub p99_ms: Option<f64>,
+    /// The share of one core, from when all bots were in.
+    #[serde(skip)]
+    pub cpu: f64,
+    #[serde(skip)]
+    pub resident_bytes: u64,
+}
+
+/// Runs `madang bots` with these flags against `server`.
+pub fn load(server: &Server, flags: &str) -> Result<Outcome> {
+    let args = format!("bots --json --connect {} {flags}", server.address);
+    let mut bots = Process::start(&mut Command::new(MADANG), &args, BOTS_CORE)?;
+    bots.await_line("entered")?;
+    let (began, cpu_before, at_entry) =
+        (Instant::now(), server.cpu_time()?, server.resident_bytes()?);
+    let mut report = String::new();
+    io::BufReader::new(bots.0.stdout.take().context("no report")?).read_line(&mut report)?;
+    let cpu = (server.cpu_time()? - cpu_before).div_duration_f64(began.elapsed());
+    let resident_bytes = server.resident_bytes()?.max(at_entry);
+    ensure!(bots.0.wait()?.success(), "the bots failed");
+    Ok(Outcome { cpu, resident_bytes, ..serde_json::from_str(&report)? })
+}

@@ -1,0 +1,20 @@
+//! What the fuzz targets share.
+
+#[path = "../tests/it/model.rs"]
+pub mod model;
+
+use madang::Protocol;
+use madang::testing::Game;
+
+/// Feeds any bytes to a protocol's decoder. Whatever they are, a bystander must see the room as it
+/// is, and nothing may remain once both have gone.
+pub fn decode(protocol: Protocol, bytes: &[u8]) {
+    let mut game = Game::new("rules = 'roam'");
+    game.join_as("bystander", Protocol::Mmo);
+    game.join_as("sender", protocol).send(bytes);
+    let in_room = game.rooms()[0].len();
+    assert_eq!(game.player("bystander").view().count(), in_room);
+    game.player("sender").disconnect();
+    game.player("bystander").disconnect();
+    assert!(game.is_deserted());
+}

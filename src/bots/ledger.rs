@@ -1,0 +1,139 @@
+//! What all bots together have sent and seen. It is consulted for each delivery, ten million times
+//! a second, so the facts about an object are kept once and each bot keeps only a bit for it.
+
+use crate::wire::client::{Notice, View};
+use crate::world::{Cell, ObjectId, Vec3};
+use fixedbitset::FixedBitSet;
+use hdrhistogram::Histogram;
+use rustc_hash::FxHashMap;
+use slab::Slab;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+/// A move that takes longer than this to arrive counts as not delivered.
+const MEMORY: Duration = Duration::from_secs(5);
+
+/// An object that some bot knows.
+struct Sighted {
+    id: ObjectId,
+    watchers: u64,
+    /// If it is a bot: where it has said it is, and when each was due. Newest first.
+    trail: VecDeque<(Vec3, Duration)>,
+}
+
+pub struct Ledger {
+    index_of: FxHashMap<ObjectId, usize>,
+    objects: Slab<Sighted>,
+    epoch: Instant,
+    /// Moves that were due before this are not counted.
+    warmup: Duration,
+    pub sent: u64,
+    /// For each counted move, the bots that knew its mover when it was sent.
+    pub expected: u64,
+    /// Microseconds from due to delivered, for each delivery of a counted move.
+    pub delays: Histogram<u64>,
+}
+
+impl Ledger {
+    pub fn new() -> Ledger {
+        Ledger {
+            index_of: FxHashMap::default(),
+            objects: Slab::new(),
+            epoch: Instant::now(),
+            warmup: Duration::ZERO,
+            sent: 0,
+            expected: 0,
+            delays: Histogram::new_with_max(60_000_000, 2).expect("the bounds are valid"),
+        }
+    }
+
+    pub fn start(&mut self, warmup: Duration) {
+        (self.epoch, self.warmup) = (Instant::now(), warmup);
+    }
+
+    pub fn clock(&self) -> Duration {
+        self.epoch.elapsed()
+    }
+
+    pub fn awaits_deliveries(&self) -> bool {
+        self.delays.len() < self.expected
+    }
+
+    pub fn was_recently_at(&self, bot: ObjectId, cell: Cell) -> bool {
+        let trail = self.index_of.get(&bot).map(|&index| &self.objects[index].trail);
+        trail.is_some_and(|trail| trail.iter().any(|(position, _)| *position == cell.into()))
+    }
+
+    pub fn note_move(&mut self, bot: ObjectId, to: Vec3, due: Duration) {
+        let Some(&index) = self.index_of.get(&bot) else { return };
+        let Sighted { trail, watchers, .. } = &mut self.objects[index];
+        while trail.pop_back_if(|(_, old)| *old + MEMORY < due).is_some() {}
+        trail.push_front((to, due));
+        if due >= self.warmup {
+            self.sent += 1;
+            self.expected += *watchers;
+        }
+    }
+
+    /// The view of the bot that knows `known`, for bytes that have just been read.
+    pub fn view<'a>(&'a mut self, known: &'a mut FixedBitSet) -> BotView<'a> {
+        BotView { now: self.clock(), ledger: self, known, last_asked: 0 }
+    }
+}
+
+pub struct BotView<'a> {
+    ledger: &'a mut Ledger,
+    /// By index in the ledger.
+    known: &'a mut FixedBitSet,
+    now: Duration,
+    /// The index of the object that the notice at hand was checked against.
+    last_asked: usize,
+}
+
+impl BotView<'_> {
+    fn learn(&mut self, id: ObjectId) {
+        let Ledger { index_of, objects, .. } = self.ledger;
+        let index = *index_of
+            .entry(id)
+            .or_insert_with(|| objects.insert(Sighted { id, watchers: 0, trail: VecDeque::new() }));
+        objects[index].watchers += 1;
+        self.known.grow_and_insert(index);
+    }
+
+    fn forget(&mut self, index: usize) {
+        self.known.remove(index);
+        self.ledger.objects[index].watchers -= 1;
+        if self.ledger.objects[index].watchers == 0 {
+            self.ledger.index_of.remove(&self.ledger.objects.remove(index).id);
+        }
+    }
+
+    #[inline]
+    fn time_delivery(&mut self, to: Option<Vec3>) {
+        let trail = &self.ledger.objects[self.last_asked].trail;
+        if let Some(&(_, due)) = trail.iter().find(|(position, _)| Some(*position) == to)
+            && due >= self.ledger.warmup
+        {
+            self.ledger.delays.saturating_record(self.now.saturating_sub(due).as_micros() as u64);
+        }
+    }
+}
+
+impl View for BotView<'_> {
+    #[inline]
+    fn knows(&mut self, id: ObjectId) -> bool {
+        let Some(&index) = self.ledger.index_of.get(&id) else { return false };
+        self.last_asked = index;
+        self.known.contains(index)
+    }
+
+    #[inline]
+    fn apply(&mut self, notice: Notice) {
+        match notice {
+            Notice::Moved(_, change) => self.time_delivery(change.position),
+            Notice::Entered(seen) | Notice::Spawned(seen) => self.learn(seen.id),
+            Notice::Despawned(_) => self.forget(self.last_asked),
+            Notice::Left => self.known.clone().ones().for_each(|index| self.forget(index)),
+        }
+    }
+}

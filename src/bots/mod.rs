@@ -1,0 +1,152 @@
+//! `madang bots`: the load client. It knows the protocols, and nothing of the server.
+//!
+//! The load is open-loop: moves are sent on schedule whatever the server does, and each delivery is
+//! timed from the moment that its move was due, so a slow server cannot hide its delay.
+
+mod gait;
+mod ledger;
+mod report;
+mod swarm;
+
+use crate::platform::raise_open_file_limit;
+use crate::wire::Protocol;
+use anyhow::{Result, bail};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use rand::SeedableRng;
+use rand::rngs::SmallRng;
+use rand::seq::SliceRandom;
+use report::Report;
+use std::time::{Duration, Instant};
+use swarm::Swarm;
+
+/// How long the server may leave the bots waiting, for an entry or for the last deliveries.
+const ENTRY_PATIENCE: Duration = Duration::from_secs(10);
+const DELIVERY_PATIENCE: Duration = Duration::from_secs(2);
+
+/// How many bots may be connected and not yet in a room, so as not to overrun a small backlog.
+const MAX_ENTERING: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The server
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777")]
+    connect: String,
+    /// What the bots speak
+    #[arg(long, default_value = "mmo")]
+    protocol: Protocol,
+    /// How many bots
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=100_000))]
+    clients: u32,
+    /// Moves a second, for each; 0 to stand still
+    #[arg(long, value_name = "H", default_value_t = 10, value_parser = value_parser!(u32).range(..=1000))]
+    hz: u32,
+    /// Seconds to measure
+    #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
+    secs: u32,
+    /// Seconds to play before measuring
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    warmup: u32,
+    /// Decides where the bots go, and the order in which they move
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print the report as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    raise_open_file_limit()?;
+    let mut rng = SmallRng::seed_from_u64(options.seed);
+    let mut swarm = Swarm::new(options)?;
+    let began = Instant::now();
+    enter(&mut swarm, options.clients as usize)?;
+    eprintln!("{} bots entered in {:.2?}", options.clients, began.elapsed());
+    settle(&mut swarm)?;
+    play(&mut swarm, options, &mut rng)?;
+    let give_up = Instant::now() + DELIVERY_PATIENCE;
+    while swarm.ledger.awaits_deliveries() && Instant::now() < give_up {
+        swarm.receive(Duration::from_millis(10))?;
+    }
+
+    let report = Report::new(options, &swarm);
+    if options.json {
+        println!("{}", serde_json::to_string(&report)?);
+    } else {
+        println!("{report}");
+    }
+    if swarm.closed > 0 {
+        bail!("the server closed {} of the bots; its log says why", swarm.closed);
+    }
+    Ok(())
+}
+
+fn enter(swarm: &mut Swarm, clients: usize) -> Result<()> {
+    let bar = progress("entering", clients as u64);
+    let mut last_entry = (0, Instant::now());
+    while swarm.entered < clients {
+        let may_connect = swarm.len() < clients.min(swarm.entered + MAX_ENTERING);
+        if may_connect {
+            swarm.connect()?;
+        }
+        swarm.receive(Duration::from_millis(if may_connect { 0 } else { 10 }))?;
+        if swarm.entered > last_entry.0 {
+            last_entry = (swarm.entered, Instant::now());
+            bar.set_position(swarm.entered as u64);
+        }
+        if swarm.closed > 0 || last_entry.1.elapsed() > ENTRY_PATIENCE {
+            let entered = swarm.entered;
+            bail!(
+                "only {entered} of {clients} bots were let in: is the server full, or is --protocol wrong?"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Lets the news of the last entries arrive, so that all bots know each other.
+fn settle(swarm: &mut Swarm) -> Result<()> {
+    let give_up = Instant::now() + Duration::from_millis(500);
+    while swarm.receive(Duration::from_millis(100))? && Instant::now() < give_up {}
+    Ok(())
+}
+
+/// Gives each bot a turn in every round. The order is shuffled, so that the members of a room,
+/// who connected one after another, do not move in a burst.
+fn play(swarm: &mut Swarm, options: &Options, rng: &mut SmallRng) -> Result<()> {
+    let mut order: Vec<_> = (0..swarm.len()).collect();
+    order.shuffle(rng);
+    let moves_per_sec = u64::from(options.clients) * u64::from(options.hz);
+    let (warmup, secs) = (u64::from(options.warmup), u64::from(options.secs));
+    let length = Duration::from_secs(warmup + secs);
+    let mut schedule = (0..moves_per_sec * (warmup + secs))
+        .map(|n| {
+            Duration::from_secs(n / moves_per_sec)
+                + Duration::from_nanos(n % moves_per_sec * 1_000_000_000 / moves_per_sec)
+        })
+        .zip(order.into_iter().cycle())
+        .peekable();
+
+    let bar = progress("playing", length.as_secs());
+    swarm.ledger.start(Duration::from_secs(warmup));
+    loop {
+        let now = swarm.ledger.clock();
+        while let Some((due, bot)) = schedule.next_if(|(due, _)| *due <= now) {
+            swarm.send_move(bot, due, rng);
+        }
+        if now >= length {
+            return Ok(());
+        }
+        if now.as_secs() > bar.position() {
+            bar.set_position(now.as_secs());
+        }
+        // Polling rounds up to a millisecond, so the last one before a move is spent spinning.
+        let idle = schedule.peek().map_or(length, |(due, _)| *due).saturating_sub(now);
+        swarm.receive(Duration::from_millis(idle.as_millis().min(250) as u64))?;
+    }
+}
+
+fn progress(what: &'static str, length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg:8} {wide_bar} {pos}/{len}");
+    ProgressBar::new(length).with_style(style.expect("the template is valid")).with_message(what)
+}

@@ -1,0 +1,56 @@
+//! `madang serve`: binds, says where, and runs the loop.
+
+use super::logging;
+use crate::config::{Options, Setup};
+use crate::engine::Engine;
+use crate::net::{Listener, Server};
+use crate::platform;
+use anyhow::{Context, Result};
+use log::{LevelFilter, info};
+use std::net::{Ipv4Addr, SocketAddr};
+
+pub fn run(options: Options) -> Result<()> {
+    let options = options.over_config_file()?;
+    let _logging = logging::start(options.log_level.unwrap_or(LevelFilter::Info))?;
+    let Setup { listeners: wanted, rules_name, engine: settings } = Setup::new(options)?;
+    let open_files =
+        platform::raise_open_file_limit().context("cannot raise the limit on open files")?;
+
+    let (mut listeners, mut bound) = (Vec::new(), Vec::new());
+    for (index, &(address, protocol)) in wanted.iter().enumerate() {
+        let setting = if index == 0 { "--listen" } else { "`listen` in its [[listener]] table" };
+        let listener = Listener::bind(address, protocol.codec()).with_context(|| {
+            format!("cannot listen on {address} (choose another with {setting})")
+        })?;
+        bound.push((listener.local_addr()?, protocol));
+        listeners.push(listener);
+    }
+    let (room_size, max_connections) = (settings.room_size, settings.limits.max_connections);
+    let server = Server::new(Engine::new(settings), listeners)?;
+
+    info!("madang {} plays {rules_name} in rooms of {room_size}", env!("CARGO_PKG_VERSION"));
+    if open_files < max_connections as u64 {
+        info!("open files are limited to {open_files}, and so are connections (see `ulimit -n`)");
+    }
+    for (address, protocol) in &bound {
+        info!("listening for {protocol} on {address}");
+    }
+    let (address, protocol) = (dialled(bound[0].0), bound[0].1);
+    info!("connect your client, or try: madang bots --connect {address} --protocol {protocol}");
+
+    let totals = server.run()?.counters();
+    info!(
+        "stopped after {} sessions: {} closed for a fault, {} unknown and {} invalid packets, {} merged moves",
+        totals.sessions,
+        totals.faults,
+        totals.unknown_packets,
+        totals.invalid_packets,
+        totals.merged_moves
+    );
+    Ok(())
+}
+
+/// What a client on this machine dials to reach a listener.
+fn dialled(bound: SocketAddr) -> SocketAddr {
+    if bound.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, bound.port()).into() } else { bound }
+}

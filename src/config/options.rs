@@ -1,0 +1,104 @@
+//! The flags of `madang serve` and the keys of its config file, which are one list.
+
+use crate::engine::Limits;
+use crate::net::Address;
+use crate::wire::Protocol;
+use anyhow::{Context, Result};
+use ipnet::IpNet;
+use log::LevelFilter;
+use serde::Deserialize;
+use std::net::IpAddr;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+#[derive(Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// A TOML file with any of these flags as keys, more listeners, and the limits
+    #[arg(long, value_name = "FILE")]
+    #[serde(skip)]
+    pub config: Option<PathBuf>,
+
+    /// What clients speak [default: mmo]
+    #[arg(long)]
+    pub protocol: Option<Protocol>,
+
+    /// PORT on all addresses, or HOST:PORT; port 0 picks a free one [default: 7777]
+    #[arg(long, value_name = "ADDR")]
+    pub listen: Option<Address>,
+
+    /// What rooms play [default: roam]
+    #[arg(long, value_name = "NAME")]
+    pub rules: Option<String>,
+
+    /// Players in a room before the next is opened [default: 1000]
+    #[arg(long, value_name = "N")]
+    #[serde(alias = "room-size")]
+    pub room_size: Option<NonZeroUsize>,
+
+    /// Hold output for up to N ms, trading delay for CPU [default: 0]
+    #[arg(long, value_name = "N")]
+    #[serde(alias = "flush-ms")]
+    pub flush_ms: Option<u16>,
+
+    /// off, error, warn, info or debug [default: info]
+    #[arg(long, value_name = "LEVEL")]
+    #[serde(alias = "log-level")]
+    pub log_level: Option<LevelFilter>,
+
+    #[arg(skip)]
+    pub flush_budget: Option<usize>,
+    #[arg(skip)]
+    pub trusted_proxies: Vec<Proxy>,
+    #[arg(skip)]
+    #[serde(rename = "listener")]
+    pub listeners: Vec<ListenerOptions>,
+    #[arg(skip)]
+    pub limits: Limits,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ListenerOptions {
+    pub listen: Address,
+    pub protocol: Protocol,
+}
+
+/// An address, or a network such as `10.0.0.0/8`.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Proxy(pub IpNet);
+
+impl TryFrom<String> for Proxy {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Proxy, &'static str> {
+        let net = text.parse().ok().or(text.parse::<IpAddr>().ok().map(IpNet::from));
+        net.map(Proxy).ok_or("expected an address, or a network such as 10.0.0.0/8")
+    }
+}
+
+impl Options {
+    /// These flags, over the config file that they name.
+    pub fn over_config_file(self) -> Result<Options> {
+        let Some(path) = &self.config else { return Ok(self) };
+        let read = || -> Result<Options> {
+            Ok(toml::from_str(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0)?)
+        };
+        let mut file = read().with_context(|| format!("config file {}", path.display()))?;
+        if file.listen.is_none() && file.protocol.is_none() && !file.listeners.is_empty() {
+            // The flags describe the first listener, however the file spells it.
+            let first = file.listeners.remove(0);
+            (file.listen, file.protocol) = (Some(first.listen), Some(first.protocol));
+        }
+        Ok(Options {
+            protocol: self.protocol.or(file.protocol),
+            listen: self.listen.or(file.listen),
+            rules: self.rules.or(file.rules),
+            room_size: self.room_size.or(file.room_size),
+            flush_ms: self.flush_ms.or(file.flush_ms),
+            log_level: self.log_level.or(file.log_level),
+            ..file
+        })
+    }
+}

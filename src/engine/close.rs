@@ -1,0 +1,61 @@
+//! Why a session ends.
+
+/// The one reason for which a session ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CloseReason {
+    /// The client closed its end.
+    #[error("the client disconnected")]
+    Disconnected,
+    /// The connection was reset, or its peer vanished.
+    #[error("the connection was lost")]
+    ConnectionLost,
+    /// The server is stopping.
+    #[error("the server is shutting down")]
+    Shutdown,
+    /// A frame's size was below that of its header.
+    #[error("bad framing (does the client speak this listener's protocol?)")]
+    FrameTooSmall,
+    /// A frame's size was over the limit.
+    #[error(
+        "a frame is too large (limits.max_frame_bytes; or does the client speak another protocol?)"
+    )]
+    FrameTooLarge,
+    /// A known packet did not decode.
+    #[error("a packet does not decode")]
+    Malformed,
+    /// A frame was begun and not finished in time.
+    #[error("a frame was left unfinished (limits.frame_timeout_ms)")]
+    UnfinishedFrame,
+    /// Too many frames, for too long.
+    #[error("the client sends too many frames (limits.flood_frames_per_sec)")]
+    Flood,
+    /// Its unsent output passed the limit.
+    #[error("the client reads too slowly (limits.max_output_bytes)")]
+    SlowReader,
+    /// It took none of its output for too long.
+    #[error("the client has stopped reading (limits.stall_timeout_ms)")]
+    Stalled,
+    /// The unsent output of all passed the limit, and its share was the largest.
+    #[error("the server holds too much unsent output (limits.max_total_output_bytes)")]
+    OutputPressure,
+    /// Connections ran out while it kept the server waiting.
+    #[error("connections ran out while the client kept the server waiting")]
+    Evicted,
+    /// The server has all the connections that it takes.
+    #[error("the server is full (limits.max_connections)")]
+    ServerFull,
+    /// Its address has all the connections that one may have.
+    #[error("too many connections from one address (limits.max_connections_per_address)")]
+    AddressFull,
+    /// No room has a seat, and no more may be opened.
+    #[error("every room is full (limits.max_rooms)")]
+    RoomsFull,
+}
+
+impl CloseReason {
+    /// Whether sessions end this way when nothing is wrong.
+    pub(crate) fn is_ordinary(self) -> bool {
+        matches!(self, Self::Disconnected | Self::ConnectionLost | Self::Shutdown)
+    }
+}

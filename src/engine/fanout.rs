@@ -1,0 +1,201 @@
+//! From events to sockets: the hot path.
+//!
+//! A broadcast is encoded once for each encoding in its room and appended to a log. Members hold
+//! cursors into the logs, so it costs O(1) until the flush, which writes most of them straight
+//! from that one buffer. A flush makes only a few writes and then lets the loop read again, so that
+//! a move does not wait a whole sweep of its room before it is even read.
+
+use super::group::{Group, Member};
+use super::outbox::Outboxes;
+use super::{CloseReason, Limits, SessionId};
+use crate::wire::Codec;
+use crate::world::{Audience, ClientId, Event, RoomId, Sink, Time};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::io;
+use std::time::Duration;
+
+/// The sockets, as the engine sees them.
+pub trait Transport {
+    /// Writes what the socket takes. After a short write, it must report when it takes more.
+    fn write(&mut self, session: SessionId, bytes: &[u8]) -> io::Result<usize>;
+
+    /// Closes the connection. The session's slot may now be given to another.
+    fn close(&mut self, session: SessionId, reason: CloseReason);
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum FlushPolicy {
+    /// Flush at once, but stop after about this many writes.
+    Budget(usize),
+    /// Let output gather for this long, then flush all of it.
+    Hold(Duration),
+}
+
+/// Sessions that are in no room form a group too, in which nothing is ever broadcast.
+const NO_ROOM: Option<RoomId> = None;
+
+pub struct Fanout {
+    policy: FlushPolicy,
+    held_until: Option<Time>,
+    outboxes: Outboxes,
+    /// By slot.
+    members: Vec<Member>,
+    groups: FxHashMap<Option<RoomId>, Group>,
+    /// Groups with unsent output, in the order of their turns.
+    waiting: VecDeque<Option<RoomId>>,
+    finished: Vec<SessionId>,
+    broadcasting: bool,
+}
+
+impl Fanout {
+    pub fn new(policy: FlushPolicy, limits: &Limits) -> Fanout {
+        Fanout {
+            policy,
+            held_until: None,
+            outboxes: Outboxes::new(limits),
+            members: Vec::new(),
+            groups: FxHashMap::from_iter([(NO_ROOM, Group::default())]),
+            waiting: VecDeque::new(),
+            finished: Vec::new(),
+            broadcasting: true,
+        }
+    }
+
+    pub fn open(&mut self, id: SessionId) {
+        self.outboxes.open(id);
+        self.members.resize_with(self.members.len().max(id.slot() + 1), Member::default);
+        self.members[id.slot()].finishing = false;
+    }
+
+    /// Has a session that is in no room hear what is broadcast in `room` from now on.
+    pub fn join(&mut self, id: SessionId, room: RoomId, codec: &dyn Codec) {
+        self.groups.entry(NO_ROOM).or_default().unlist(id.slot(), &mut self.members[id.slot()]);
+        self.groups.entry(Some(room)).or_default().add(id.slot(), room, codec, &mut self.members);
+        self.wake(id.slot());
+    }
+
+    pub fn leave(&mut self, id: SessionId) {
+        let room = self.members[id.slot()].room;
+        let Some(group) = self.groups.get_mut(&room).filter(|_| room != NO_ROOM) else { return };
+        self.outboxes.push(id.slot(), group.take_unread(&mut self.members[id.slot()]));
+        group.remove(id.slot(), &mut self.members);
+        if group.is_empty() {
+            self.groups.remove(&room);
+        }
+        self.wake(id.slot());
+    }
+
+    /// Has a session that is in no room reported as finished, once all its output is written.
+    pub fn finish(&mut self, id: SessionId) {
+        self.members[id.slot()].finishing = true;
+        self.wake(id.slot());
+    }
+
+    /// For when all are about to leave: holds nothing back any more, and broadcasts nothing, since
+    /// telling each of the leaves of all the others has a quadratic cost.
+    pub fn wind_down(&mut self) {
+        (self.policy, self.held_until) = (FlushPolicy::Budget(usize::MAX), None);
+        self.broadcasting = false;
+    }
+
+    pub fn unblock(&mut self, id: SessionId) {
+        if self.outboxes.unblock(id.slot()) {
+            self.wake(id.slot());
+        }
+    }
+
+    pub fn next_deadline(&self) -> Option<Time> {
+        let flush = (!self.waiting.is_empty()).then(|| self.held_until.unwrap_or(Time::START));
+        flush.into_iter().chain(self.outboxes.next_stall()).min()
+    }
+
+    pub fn flush(&mut self, now: Time, transport: &mut impl Transport) {
+        let budget = self.budget(now);
+        let mut writes = 0;
+        while let Some(room) = self.waiting.pop_front_if(|_| writes < budget) {
+            writes += self.serve(room, budget, now, transport);
+        }
+        self.outboxes.enforce_limits(now);
+    }
+
+    /// A session that can be written to no more, and why.
+    pub fn pop_failed(&mut self) -> Option<(SessionId, CloseReason)> {
+        // One that was waiting to finish is finished now.
+        self.outboxes.pop_failed().inspect(|(id, _)| self.wake(id.slot()))
+    }
+
+    pub fn pop_finished(&mut self) -> Option<SessionId> {
+        self.finished.pop()
+    }
+
+    fn budget(&mut self, now: Time) -> usize {
+        match self.policy {
+            _ if self.waiting.is_empty() => 0,
+            _ if self.outboxes.under_pressure() => usize::MAX,
+            FlushPolicy::Budget(writes) => writes,
+            FlushPolicy::Hold(delay) => {
+                self.held_until.get_or_insert(now + delay);
+                self.held_until.take_if(|until| *until <= now).map_or(0, |_| usize::MAX)
+            }
+        }
+    }
+
+    /// Gives a group its turn, and counts the writes. Each turn has the whole budget, so that a
+    /// small room is not cut in two.
+    fn serve(
+        &mut self,
+        room: Option<RoomId>,
+        budget: usize,
+        now: Time,
+        transport: &mut impl Transport,
+    ) -> usize {
+        let Some(group) = self.groups.get_mut(&room) else { return 0 };
+        let mut writes = 0;
+        while writes < budget
+            && let Some(slot) = group.next_to_serve(&mut self.members)
+        {
+            let member = &mut self.members[slot];
+            writes +=
+                usize::from(self.outboxes.send(slot, group.take_unread(member), now, transport));
+            if member.finishing {
+                self.finished.extend(self.outboxes.close_if_empty(slot));
+            }
+        }
+        if group.end_turn() {
+            self.waiting.push_back(room);
+        }
+        writes
+    }
+
+    /// Has a session served soon, even if nothing is broadcast in its room.
+    fn wake(&mut self, slot: usize) {
+        let member = &mut self.members[slot];
+        if let Some(group) = self.groups.get_mut(&member.room) {
+            group.list(slot, member);
+            self.waiting.extend(group.starts_waiting().then_some(member.room));
+        }
+    }
+}
+
+impl Sink for Fanout {
+    fn emit(&mut self, room: RoomId, audience: Audience, event: Event) {
+        let Some(group) = self.groups.get_mut(&Some(room)) else { return };
+        match audience {
+            Audience::One(client) => {
+                group.tell(&[client], event, &mut self.members, &mut self.outboxes);
+            }
+            _ if !self.broadcasting => return,
+            Audience::Room => group.broadcast(event),
+            Audience::AllBut(ClientId(slot)) => {
+                // It skips the event by reading up to it, and then throwing its part away.
+                let (slot, member) = (slot as usize, &mut self.members[slot as usize]);
+                self.outboxes.push(slot, group.take_unread(member));
+                group.broadcast(event);
+                group.take_unread(member);
+                group.list(slot, member);
+            }
+        }
+        self.waiting.extend(group.starts_waiting().then_some(Some(room)));
+    }
+}

@@ -1,0 +1,76 @@
+//! The bound on everything that a client can make grow: the `[limits]` table of the config file.
+//! `docs/configuration.md` says what happens past each.
+
+use serde::{Deserialize, Deserializer};
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    #[serde(deserialize_with = "size")]
+    pub max_frame_bytes: usize,
+    #[serde(deserialize_with = "count")]
+    pub max_coordinate: u32,
+    #[serde(deserialize_with = "size")]
+    pub read_budget_bytes: usize,
+    #[serde(deserialize_with = "count")]
+    pub moves_per_sec: u32,
+    #[serde(deserialize_with = "count")]
+    pub move_burst: u32,
+    #[serde(deserialize_with = "count")]
+    pub flood_frames_per_sec: u32,
+    #[serde(deserialize_with = "count")]
+    pub flood_secs: u32,
+    #[serde(deserialize_with = "size")]
+    pub max_output_bytes: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_total_output_bytes: usize,
+    #[serde(deserialize_with = "millis", rename = "stall_timeout_ms")]
+    pub stall_timeout: Duration,
+    #[serde(deserialize_with = "millis", rename = "frame_timeout_ms")]
+    pub frame_timeout: Duration,
+    #[serde(deserialize_with = "millis", rename = "peer_timeout_ms")]
+    pub peer_timeout: Duration,
+    #[serde(deserialize_with = "size")]
+    pub max_connections: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_connections_per_address: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_rooms: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            max_frame_bytes: 16 << 10,
+            max_coordinate: 10_000_000,
+            read_budget_bytes: 64 << 10,
+            moves_per_sec: 60,
+            move_burst: 10,
+            flood_frames_per_sec: 5_000,
+            flood_secs: 3,
+            max_output_bytes: 1 << 20,
+            max_total_output_bytes: 256 << 20,
+            stall_timeout: Duration::from_secs(10),
+            frame_timeout: Duration::from_secs(30),
+            peer_timeout: Duration::from_secs(45),
+            max_connections: 50_000,
+            max_connections_per_address: 256,
+            max_rooms: 10_000,
+        }
+    }
+}
+
+/// A limit of zero would let nobody play, so none may be zero.
+fn count<'de, D: Deserializer<'de>>(value: D) -> Result<u32, D::Error> {
+    NonZeroU32::deserialize(value).map(NonZeroU32::get)
+}
+
+fn size<'de, D: Deserializer<'de>>(value: D) -> Result<usize, D::Error> {
+    count(value).map(|n| n as usize)
+}
+
+fn millis<'de, D: Deserializer<'de>>(value: D) -> Result<Duration, D::Error> {
+    count(value).map(|ms| Duration::from_millis(ms.into()))
+}

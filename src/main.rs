@@ -1,0 +1,5 @@
+//! The `madang` program.
+
+fn main() -> std::process::ExitCode {
+    madang::main()
+}

@@ -1,0 +1,122 @@
+//! Listening sockets.
+
+use crate::platform;
+use crate::wire::Codec;
+use crate::world::{Bucket, Rate, Time};
+use mio::net::{TcpListener, TcpStream};
+use socket2::{Domain, Socket, Type};
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::{fmt, str::FromStr};
+
+const BACKLOG: i32 = 4096;
+
+/// Where to listen.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub enum Address {
+    /// This port on every address of the machine, IPv4 and IPv6.
+    Any(u16),
+    Only(SocketAddr),
+}
+
+impl FromStr for Address {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Address, String> {
+        if let Ok(port) = text.strip_prefix(':').unwrap_or(text).parse() {
+            return Ok(Address::Any(port));
+        }
+        match text.to_socket_addrs().map(|mut found| found.next()) {
+            Ok(Some(address)) => Ok(Address::Only(address)),
+            Ok(None) => Err(format!("{text:?} names no address")),
+            Err(error) => Err(format!("{error}: write PORT or HOST:PORT, such as 127.0.0.1:7777")),
+        }
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Address, String> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Address::Any(port) => write!(f, "port {port}"),
+            Address::Only(address) => address.fmt(f),
+        }
+    }
+}
+
+pub struct Listener {
+    pub(super) socket: TcpListener,
+    /// What its clients speak.
+    pub(super) codec: Box<dyn Codec>,
+    /// When to accept next; `None` while nobody is waiting.
+    pub(super) accept_at: Option<Time>,
+    complaints: Bucket,
+}
+
+impl Listener {
+    pub fn bind(address: Address, codec: Box<dyn Codec>) -> io::Result<Listener> {
+        let socket = match address {
+            Address::Only(address) => listen(address)?,
+            // Clients dial the first address of their host's name, which is often IPv6.
+            Address::Any(port) => match listen((Ipv6Addr::UNSPECIFIED, port).into()) {
+                Err(error) if error.kind() != ErrorKind::AddrInUse => {
+                    listen((Ipv4Addr::UNSPECIFIED, port).into())?
+                }
+                dual_stack => dual_stack?,
+            },
+        };
+        Ok(Listener { socket, codec, accept_at: None, complaints: Bucket::default() })
+    }
+
+    pub fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.socket.local_addr()
+    }
+
+    /// The next waiting connection. An error means that the machine is out of something.
+    pub(super) fn accept(&mut self) -> io::Result<Option<(TcpStream, SocketAddr)>> {
+        use ErrorKind::{ConnectionAborted, ConnectionReset, Interrupted, WouldBlock};
+        match self.socket.accept() {
+            Ok((stream, peer)) => {
+                Ok(Some((stream, (peer.ip().to_canonical(), peer.port()).into())))
+            }
+            Err(error) if error.kind() == WouldBlock => {
+                self.accept_at = None;
+                Ok(None)
+            }
+            Err(error)
+                if matches!(error.kind(), ConnectionAborted | ConnectionReset | Interrupted) =>
+            {
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(super) fn complain(&mut self, error: &io::Error, now: Time) {
+        if self.complaints.take(Rate::new(0.1, 1), now) {
+            log::warn!(
+                "cannot accept connections, which wait meanwhile: {error} (see `ulimit -n`)"
+            );
+        }
+    }
+}
+
+fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+    if address.is_ipv6() {
+        socket.set_only_v6(false)?;
+    }
+    socket.set_reuse_address(platform::REUSE_ADDRESS)?;
+    socket.set_nonblocking(true)?;
+    socket.bind(&address.into())?;
+    socket.listen(BACKLOG)?;
+    Ok(TcpListener::from_std(socket.into()))
+}

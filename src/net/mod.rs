@@ -1,0 +1,169 @@
+//! The loop: sockets, the clock and signals around an [`Engine`]. It knows no game.
+
+mod connections;
+mod listener;
+
+pub use listener::{Address, Listener};
+
+use crate::engine::{CloseReason, Engine, SessionId};
+use crate::platform;
+use crate::world::Time;
+use connections::{Connections, Received};
+use mio::{Events, Interest, Poll, Token, Waker};
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// A connection's token is its session's slot; the others are far above any slot.
+const WAKER: Token = Token(usize::MAX);
+const FIRST_LISTENER: usize = usize::MAX / 2;
+
+/// Connections accepted from one listener in one iteration, so that a rush does not delay play.
+const ACCEPT_BUDGET: usize = 16;
+
+/// How long after failing to accept to try again. No event announces a freed file descriptor.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+/// How long the last output gets to leave, at shutdown.
+const LAST_FLUSH: Duration = Duration::from_secs(1);
+
+pub struct Server {
+    engine: Engine,
+    poll: Poll,
+    events: Events,
+    listeners: Vec<Listener>,
+    connections: Connections,
+    /// Sessions to read in this iteration: those with an event, and those carried over.
+    readable: Vec<SessionId>,
+    /// The one buffer that all sessions are read into.
+    buffer: Vec<u8>,
+    stopping: Arc<AtomicBool>,
+    started: Instant,
+}
+
+impl Server {
+    pub fn new(engine: Engine, mut listeners: Vec<Listener>) -> io::Result<Server> {
+        let poll = Poll::new()?;
+        for (index, listener) in listeners.iter_mut().enumerate() {
+            let token = Token(FIRST_LISTENER + index);
+            poll.registry().register(&mut listener.socket, token, Interest::READABLE)?;
+        }
+        let stopping = Arc::new(AtomicBool::new(false));
+        let (flag, waker) = (stopping.clone(), Waker::new(poll.registry(), WAKER)?);
+        platform::on_stop_signal(move || {
+            flag.store(true, Ordering::Relaxed);
+            waker.wake().unwrap_or_else(|error| log::error!("cannot wake the loop: {error}"));
+        })?;
+        let limits = engine.limits();
+        Ok(Server {
+            // Room for every event: in small batches, some sessions wait many iterations.
+            events: Events::with_capacity(limits.max_connections.clamp(1024, 1 << 16)),
+            connections: Connections::new(poll.registry().try_clone()?, limits.peer_timeout),
+            buffer: vec![0; limits.read_budget_bytes],
+            readable: Vec::new(),
+            started: Instant::now(),
+            engine,
+            poll,
+            listeners,
+            stopping,
+        })
+    }
+
+    /// Serves until a signal says to stop, then closes every session.
+    pub fn run(mut self) -> io::Result<Engine> {
+        while !self.stopping.load(Ordering::Relaxed) {
+            self.iterate(None)?;
+        }
+        self.listeners.clear();
+        self.engine.close_all(CloseReason::Shutdown, self.now());
+        let give_up = self.now() + LAST_FLUSH;
+        while !(self.engine.is_empty() && self.connections.none_linger()) && self.now() < give_up {
+            self.iterate(Some(give_up))?;
+        }
+        Ok(self.engine)
+    }
+
+    fn iterate(&mut self, wake_by: Option<Time>) -> io::Result<()> {
+        self.wait(self.next_deadline().into_iter().chain(wake_by).min())?;
+        let now = self.now();
+        self.connections.advance_to(now);
+        self.read(now);
+        self.accept(now);
+        self.engine.fire_timers(now);
+        self.engine.flush(now, &mut self.connections);
+        Ok(())
+    }
+
+    fn now(&self) -> Time {
+        Time::START + self.started.elapsed()
+    }
+
+    fn next_deadline(&self) -> Option<Time> {
+        let carried_over = (!self.readable.is_empty()).then_some(Time::START);
+        let accepts = self.listeners.iter().map(|listener| listener.accept_at);
+        let others = [carried_over, self.engine.next_deadline(), self.connections.next_deadline()];
+        accepts.chain(others).flatten().min()
+    }
+
+    /// Sleeps until an event or the deadline, and notes what is ready.
+    fn wait(&mut self, deadline: Option<Time>) -> io::Result<()> {
+        let timeout = deadline.map(|deadline| deadline - self.now());
+        match self.poll.poll(&mut self.events, timeout) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            result => result?,
+        }
+        for event in &self.events {
+            let Token(token) = event.token();
+            if let Some(connection) = self.connections.get_mut(token) {
+                if event.is_writable() {
+                    self.engine.writable(connection.session);
+                }
+                self.readable.extend(connection.note(event));
+            } else if let Some(listener) =
+                self.listeners.get_mut(token.wrapping_sub(FIRST_LISTENER))
+            {
+                listener.accept_at.get_or_insert(Time::START);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads each ready session once. One that may have more is carried over.
+    fn read(&mut self, now: Time) {
+        self.readable.retain(|&id| {
+            match self.connections.read(id, &mut self.buffer) {
+                Received::Bytes(bytes) => self.engine.receive(id, bytes, now),
+                Received::End(reason) => self.engine.close(id, reason, now),
+                Received::Nothing => {}
+            }
+            self.connections.has_more(id)
+        });
+    }
+
+    fn accept(&mut self, now: Time) {
+        for listener in &mut self.listeners {
+            for _ in 0..ACCEPT_BUDGET {
+                if listener.accept_at.is_none_or(|at| at > now) {
+                    break;
+                }
+                match listener.accept() {
+                    Ok(None) => {}
+                    Ok(Some((stream, peer))) => {
+                        let Ok(id) = self.engine.connect(peer, listener.codec.fork(), now) else {
+                            continue;
+                        };
+                        if self.connections.insert(id, stream).is_err() {
+                            self.engine.close(id, CloseReason::ConnectionLost, now);
+                        }
+                    }
+                    Err(error) => {
+                        listener.complain(&error, now);
+                        listener.accept_at = Some(now + ACCEPT_RETRY);
+                        self.engine.evict_loiterer(now);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! All that differs between operating systems.
+
+use mio::net::TcpStream;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use socket2::{SockRef, TcpKeepalive};
+use std::time::Duration;
+use std::{io, thread};
+
+/// On Unix this lets a restarted server have its port at once. On Windows it would let two servers
+/// share one.
+pub const REUSE_ADDRESS: bool = cfg!(unix);
+
+/// With epoll and kqueue, a short read or write is followed by an event when there is more to do.
+/// On Windows only a call that fails with `WouldBlock` asks for one.
+pub const SHORT_IO_IS_FINAL: bool = cfg!(unix);
+
+/// Raises the soft limit on open files as far as allowed, and returns it.
+pub fn raise_open_file_limit() -> io::Result<u64> {
+    rlimit::increase_nofile_limit(u64::MAX)
+}
+
+/// Has the OS fail the connection once its peer has not answered for about `timeout`. A peer that
+/// is merely silent still answers the probes.
+pub fn detect_vanished_peer(stream: &TcpStream, timeout: Duration) -> io::Result<()> {
+    const PROBES: u32 = 3;
+    // Kernels take whole seconds, up to about nine hours.
+    let period =
+        (timeout / (PROBES + 1)).clamp(Duration::from_secs(1), Duration::from_secs(32_767));
+    let socket = SockRef::from(stream);
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(timeout.min(period * (PROBES + 1))))?;
+    socket.set_tcp_keepalive(
+        &TcpKeepalive::new().with_time(period).with_interval(period).with_retries(PROBES),
+    )
+}
+
+/// Calls `stop` from another thread at each SIGINT or SIGTERM.
+#[cfg(unix)]
+pub fn on_stop_signal(stop: impl Fn() + Send + 'static) -> io::Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    thread::Builder::new()
+        .name("signals".into())
+        .spawn(move || signals.forever().for_each(|_| stop()))?;
+    Ok(())
+}
+
+/// Calls `stop` from another thread at each Ctrl-C.
+#[cfg(not(unix))]
+pub fn on_stop_signal(stop: impl Fn() + Send + 'static) -> io::Result<()> {
+    use std::sync::{Arc, atomic::AtomicBool, atomic::Ordering};
+    let raised = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, raised.clone())?;
+    }
+    thread::Builder::new().name("signals".into()).spawn(move || {
+        loop {
+            thread::sleep(Duration::from_millis(100));
+            if raised.swap(false, Ordering::Relaxed) {
+                stop();
+            }
+        }
+    })?;
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! The built-in games.
+
+mod roam;
+
+pub use roam::Roam;

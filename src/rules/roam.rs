@@ -1,0 +1,8 @@
+//! `roam`: players go where they say they go.
+
+use crate::world::Rules;
+
+/// Free movement, with no walls and no combat.
+pub struct Roam;
+
+impl Rules for Roam {}

@@ -1,0 +1,89 @@
+//! The far ends of the virtual connections.
+
+use crate::engine::{CloseReason, SessionId, Transport};
+use crate::wire::Protocol;
+use crate::wire::client::{Notice, Seen, View, Watch};
+use crate::world::ObjectId;
+use std::collections::{BTreeMap, HashMap};
+use std::io;
+
+pub struct Client {
+    name: String,
+    /// Its session, or why it has none.
+    pub session: Result<SessionId, CloseReason>,
+    pub watch: Watch,
+    pub view: BTreeMap<ObjectId, Seen>,
+    pub inbox: Vec<u8>,
+    /// How many more bytes its socket takes, if that is limited.
+    pub window: Option<usize>,
+    pub outbox: Vec<u8>,
+}
+
+impl Client {
+    pub fn new(name: &str, protocol: Protocol, session: Result<SessionId, CloseReason>) -> Client {
+        let (view, inbox, outbox) = Default::default();
+        Client {
+            name: name.into(),
+            session,
+            watch: Watch::new(protocol),
+            view,
+            inbox,
+            window: None,
+            outbox,
+        }
+    }
+}
+
+impl View for BTreeMap<ObjectId, Seen> {
+    fn knows(&mut self, id: ObjectId) -> bool {
+        self.contains_key(&id)
+    }
+
+    fn apply(&mut self, notice: Notice) {
+        match notice {
+            Notice::Entered(seen) | Notice::Spawned(seen) => drop(self.insert(seen.id, seen)),
+            Notice::Despawned(id) => drop(self.remove(&id)),
+            Notice::Left => self.clear(),
+            Notice::Moved(id, change) => {
+                self.entry(id).and_modify(|seen| seen.pose = seen.pose.after(change));
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Clients {
+    pub all: Vec<Client>,
+    by_name: HashMap<String, usize>,
+    by_session: HashMap<SessionId, usize>,
+}
+
+impl Clients {
+    pub fn add(&mut self, client: Client) {
+        self.by_name.insert(client.name.clone(), self.all.len());
+        self.by_session.extend(client.session.map(|session| (session, self.all.len())));
+        self.all.push(client);
+    }
+
+    pub fn index_of(&self, name: &str) -> usize {
+        *self.by_name.get(name).unwrap_or_else(|| panic!("nobody called {name:?} has joined"))
+    }
+}
+
+impl Transport for Clients {
+    fn write(&mut self, session: SessionId, bytes: &[u8]) -> io::Result<usize> {
+        let client = &mut self.all[self.by_session[&session]];
+        let taken = &bytes[..bytes.len().min(client.window.unwrap_or(usize::MAX))];
+        client.window = client.window.map(|window| window - taken.len());
+        client.inbox.extend_from_slice(taken);
+        if let Err(fault) = client.watch.receive(taken, &mut client.view) {
+            panic!("{:?} was sent what breaks a real client: {fault}", client.name);
+        }
+        Ok(taken.len())
+    }
+
+    fn close(&mut self, session: SessionId, reason: CloseReason) {
+        let index = self.by_session.remove(&session).expect("a session is closed once");
+        self.all[index].session = Err(reason);
+    }
+}

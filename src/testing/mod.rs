@@ -1,0 +1,128 @@
+//! The real server with no sockets and no clock, for tests.
+//!
+//! Every client here reads the bytes that the server sent it, and the test panics at any packet
+//! that a real client would not survive.
+//!
+//! ```
+//! use madang::{Cell, Protocol, testing::Game};
+//!
+//! let mut game = Game::new("");
+//! let a = game.join_as("a", Protocol::Pdl).id();
+//! game.join_as("b", Protocol::Basic);
+//! game.player("a").move_to(Cell::new(3, 4));
+//! assert_eq!(game.player("b").sees(a).unwrap().pose.position.cell(), Cell::new(3, 4));
+//! ```
+
+mod client;
+mod player;
+
+pub use crate::engine::Counters;
+pub use crate::wire::client::Seen;
+pub use player::Player;
+
+use crate::config::Setup;
+use crate::engine::Engine;
+use crate::wire::Protocol;
+use crate::world::{GameObject, Time};
+use client::{Client, Clients};
+use std::net::{IpAddr, Ipv4Addr};
+use std::time::Duration;
+
+/// A server and its clients, in virtual time.
+pub struct Game {
+    engine: Engine,
+    protocol: Protocol,
+    clients: Clients,
+    now: Time,
+    flushing: bool,
+}
+
+impl Game {
+    /// Starts a server from the text of a config file.
+    ///
+    /// # Panics
+    /// If a server would not start from it.
+    pub fn new(config: &str) -> Game {
+        let options = toml::from_str(config).unwrap_or_else(|error| panic!("{error}"));
+        let setup = Setup::new(options).unwrap_or_else(|error| panic!("{error:#}"));
+        Game {
+            engine: Engine::new(setup.engine),
+            protocol: setup.listeners[0].1,
+            clients: Clients::default(),
+            now: Time::START,
+            flushing: true,
+        }
+    }
+
+    /// Connects a client that speaks the configured protocol. It replaces any other of that name.
+    pub fn join(&mut self, name: &str) -> Player<'_> {
+        self.join_as(name, self.protocol)
+    }
+
+    /// Connects a client to a listener for `protocol`.
+    pub fn join_as(&mut self, name: &str, protocol: Protocol) -> Player<'_> {
+        self.join_from(name, protocol, Ipv4Addr::LOCALHOST.into())
+    }
+
+    /// Connects a client that has this address.
+    pub fn join_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
+        let session = self.engine.connect((address, 0).into(), protocol.codec(), self.now);
+        self.clients.add(Client::new(name, protocol, session));
+        self.settle();
+        self.player(name)
+    }
+
+    /// The client of that name.
+    ///
+    /// # Panics
+    /// If none has joined.
+    pub fn player(&mut self, name: &str) -> Player<'_> {
+        Player { index: self.clients.index_of(name), game: self }
+    }
+
+    /// Lets time pass, firing each timer at its moment.
+    pub fn advance(&mut self, time: Duration) {
+        let end = self.now + time;
+        while self.now < end {
+            let next = self.engine.next_deadline().filter(|&at| at > self.now);
+            self.now = next.map_or(end, |at| at.min(end));
+            self.engine.fire_timers(self.now);
+            self.settle();
+        }
+    }
+
+    /// Says whether output is written after every step, as it is at first. While it is not, it
+    /// gathers as on a busy server, and [`Self::flush_once`] writes some.
+    pub fn set_flushing(&mut self, flushing: bool) {
+        self.flushing = flushing;
+        self.settle();
+    }
+
+    /// Writes as much as one iteration of the server's loop would.
+    pub fn flush_once(&mut self) {
+        self.engine.flush(self.now, &mut self.clients);
+    }
+
+    /// The truth: the objects of each room in the order they arrived, lowest room number first.
+    pub fn rooms(&self) -> Vec<Vec<&GameObject>> {
+        let world = self.engine.world();
+        world.rooms().into_iter().map(|room| world.objects(room)).collect()
+    }
+
+    /// What the server has counted.
+    pub fn counters(&self) -> Counters {
+        self.engine.counters()
+    }
+
+    /// Whether the server has no session, room or timer left.
+    pub fn is_deserted(&self) -> bool {
+        self.engine.is_empty() && self.rooms().is_empty() && self.engine.next_deadline().is_none()
+    }
+
+    fn settle(&mut self) {
+        while self.flushing && self.engine.next_deadline().is_some_and(|at| at <= self.now) {
+            self.engine.fire_timers(self.now);
+            self.flush_once();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! What a test does and sees as one client.
+
+use super::client::Client;
+use super::{Game, Seen};
+use crate::engine::{CloseReason, Engine, SessionId};
+use crate::wire::client::Action;
+use crate::world::{Move, ObjectId, Time, Vec3};
+
+/// One client of a [`Game`]. Its actions can be chained.
+pub struct Player<'a> {
+    pub(super) game: &'a mut Game,
+    pub(super) index: usize,
+}
+
+impl Player<'_> {
+    /// Its object's id.
+    ///
+    /// # Panics
+    /// If it has not been told that it is in a room.
+    pub fn id(&self) -> ObjectId {
+        self.me().expect("the player is in no room").id
+    }
+
+    /// Its own object as it sees it, while it believes that it is in a room.
+    pub fn me(&self) -> Option<&Seen> {
+        self.sees(self.client().watch.player()?)
+    }
+
+    /// An object as it sees it.
+    pub fn sees(&self, id: ObjectId) -> Option<&Seen> {
+        self.client().view.get(&id)
+    }
+
+    /// All that it sees, itself included, by id.
+    pub fn view(&self) -> impl Iterator<Item = &Seen> {
+        self.client().view.values()
+    }
+
+    /// Why the server closed or refused its connection, once it has.
+    pub fn closed(&self) -> Option<CloseReason> {
+        self.client().session.err()
+    }
+
+    /// The bytes that it has been sent since this was last called.
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        self.client_mut().inbox.drain(..).collect()
+    }
+
+    /// Says that it is at a point or on a cell.
+    pub fn move_to(&mut self, position: impl Into<Vec3>) -> &mut Self {
+        self.send_move(Move::to(position))
+    }
+
+    /// Sends its pose as it sees it, after `change`.
+    pub fn send_move(&mut self, change: Move) -> &mut Self {
+        self.act(&Action::Move(self.me().map(|me| me.pose).unwrap_or_default().after(change)))
+    }
+
+    /// Leaves its room and stays connected, if its protocol can.
+    pub fn leave(&mut self) -> &mut Self {
+        self.act(&Action::Leave)
+    }
+
+    /// Sends any bytes.
+    pub fn send(&mut self, bytes: &[u8]) -> &mut Self {
+        self.drive(|engine, session, now| engine.receive(session, bytes, now))
+    }
+
+    /// Closes its sending half, as a client that quits does.
+    pub fn disconnect(&mut self) -> &mut Self {
+        self.drive(|engine, session, now| engine.close(session, CloseReason::Disconnected, now))
+    }
+
+    /// Takes this many more bytes and then stops reading; with `None`, reads everything again.
+    pub fn read_only(&mut self, bytes: Option<usize>) -> &mut Self {
+        self.client_mut().window = bytes;
+        self.drive(|engine, session, _| engine.writable(session))
+    }
+
+    fn act(&mut self, action: &Action) -> &mut Self {
+        let client = self.client_mut();
+        let mut bytes = std::mem::take(&mut client.outbox);
+        bytes.clear();
+        client.watch.encode(action, &mut bytes);
+        self.send(&bytes);
+        self.client_mut().outbox = bytes;
+        self
+    }
+
+    fn drive(&mut self, call: impl FnOnce(&mut Engine, SessionId, Time)) -> &mut Self {
+        if let Ok(session) = self.client().session {
+            call(&mut self.game.engine, session, self.game.now);
+            self.game.settle();
+        }
+        self
+    }
+
+    fn client(&self) -> &Client {
+        &self.game.clients.all[self.index]
+    }
+
+    fn client_mut(&mut self) -> &mut Client {
+        &mut self.game.clients.all[self.index]
+    }
+}

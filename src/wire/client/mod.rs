@@ -1,0 +1,71 @@
+//! The client's side of each protocol, for the bots and the test harness.
+
+mod basic;
+mod mmo;
+mod pdl;
+mod watch;
+
+pub use watch::{View, Watch};
+
+use super::{Frame, Malformed, Protocol};
+use crate::world::{Move, ObjectId, Pose, Stats};
+
+/// What a client does.
+#[derive(Clone, Debug)]
+pub enum Action {
+    /// Say where it is: as much of the pose as its protocol carries.
+    Move(Pose),
+    Leave,
+}
+
+/// What a client is told.
+#[derive(Debug)]
+pub enum Notice {
+    Entered(Seen),
+    Left,
+    Spawned(Seen),
+    Despawned(ObjectId),
+    Moved(ObjectId, Move),
+}
+
+/// An object as a client knows it. What its protocol does not carry is the default.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Seen {
+    /// Its id.
+    pub id: ObjectId,
+    /// Its name.
+    pub name: String,
+    /// Where it is and what it is doing.
+    pub pose: Pose,
+    /// Its numbers.
+    pub stats: Stats,
+}
+
+impl Seen {
+    fn new(id: ObjectId, name: String, at: Move) -> Seen {
+        Seen { id, name, pose: Pose::default().after(at), stats: Stats::default() }
+    }
+}
+
+/// A protocol, as one client speaks it.
+trait Dialect {
+    /// Appends the frame for `action`, if the protocol has one.
+    fn encode(&mut self, action: &Action, out: &mut Vec<u8>);
+
+    fn decode(&mut self, frame: Frame, tell: &mut dyn FnMut(Notice)) -> Result<(), Malformed>;
+}
+
+fn dialect(protocol: Protocol) -> Box<dyn Dialect> {
+    match protocol {
+        Protocol::Mmo => Box::new(mmo::Mmo),
+        Protocol::Basic => Box::new(basic::Basic),
+        Protocol::Pdl => Box::new(pdl::Pdl::default()),
+    }
+}
+
+const NOT_FOR_CLIENTS: Malformed = Malformed::Senseless("clients do not know this packet id");
+
+fn present<T>(nested: Option<T>) -> Result<T, Malformed> {
+    nested.ok_or(Malformed::Senseless("a nested message is missing"))
+}

@@ -1,0 +1,92 @@
+//! A client that checks what real clients rely on: its own entry comes first and once, nothing is
+//! spawned twice, and nothing is heard of that was not spawned.
+
+use super::{Action, Dialect, Notice, dialect};
+use crate::wire::{Deframer, FrameError, Malformed, Protocol};
+use crate::world::ObjectId;
+use std::ops::ControlFlow;
+
+/// What a client remembers of its room, itself included.
+pub trait View {
+    fn knows(&mut self, id: ObjectId) -> bool;
+
+    /// Takes in a notice that has passed the checks.
+    fn apply(&mut self, notice: Notice);
+}
+
+/// Something from the server that a real client would not survive.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error(transparent)]
+    Frame(#[from] FrameError),
+    #[error("packet {0} does not decode: {1}")]
+    Packet(u16, Malformed),
+    #[error("{0}: {1:?}")]
+    Order(&'static str, Box<Notice>),
+}
+
+/// One client's end of a connection.
+pub struct Watch {
+    dialect: Box<dyn Dialect>,
+    deframer: Deframer,
+    player: Option<ObjectId>,
+}
+
+impl Watch {
+    pub fn new(protocol: Protocol) -> Watch {
+        Watch { dialect: dialect(protocol), deframer: Deframer::default(), player: None }
+    }
+
+    /// The client's own id, while it is in a room.
+    pub fn player(&self) -> Option<ObjectId> {
+        self.player
+    }
+
+    pub fn encode(&mut self, action: &Action, out: &mut Vec<u8>) {
+        self.dialect.encode(action, out);
+    }
+
+    /// Reads bytes from the server into `view`.
+    pub fn receive(&mut self, bytes: &[u8], view: &mut impl View) -> Result<(), Fault> {
+        let flow = self.deframer.feed(bytes, usize::MAX, |frame| {
+            let mut fault = None;
+            let decoded = self.dialect.decode(frame, &mut |notice| match check(
+                &notice,
+                &mut self.player,
+                view,
+            ) {
+                Ok(()) => view.apply(notice),
+                Err(why) => fault = fault.take().or(Some(Fault::Order(why, Box::new(notice)))),
+            });
+            match (decoded, fault) {
+                (Err(why), _) => ControlFlow::Break(Fault::Packet(frame.id, why)),
+                (_, Some(fault)) => ControlFlow::Break(fault),
+                _ => ControlFlow::Continue(()),
+            }
+        })?;
+        flow.break_value().map_or(Ok(()), Err)
+    }
+}
+
+#[inline]
+fn check(
+    notice: &Notice,
+    player: &mut Option<ObjectId>,
+    view: &mut impl View,
+) -> Result<(), &'static str> {
+    match (notice, *player) {
+        (Notice::Entered(own), None) => *player = Some(own.id),
+        (Notice::Entered(_), Some(_)) => return Err("a second entry"),
+        (_, None) => return Err("a game packet before the client's own entry"),
+        (Notice::Left, _) => *player = None,
+        (Notice::Spawned(seen), _) if view.knows(seen.id) => return Err("spawned twice"),
+        (Notice::Spawned(_), _) => {}
+        (Notice::Despawned(id), Some(own)) if *id == own => return Err("told of its own leave"),
+        (Notice::Despawned(id) | Notice::Moved(id, _), _) => {
+            if !view.knows(*id) {
+                return Err("about an object that was not spawned");
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! The `mmo` protocol: typed objects on a 2D grid. See `proto/mmo.proto`.
+
+use super::protobuf::{name_of, put, put_list};
+use super::{Codec, Frame, Malformed, Request};
+use crate::world::{Cell, Command, Direction, Event, GameObject, Move, Pose, State, Stats};
+use prost::Message;
+use proto::{CreatureState, MoveDir, MsgId};
+
+#[allow(dead_code, reason = "the schema also declares what only clients use")]
+pub mod proto {
+    include!(concat!(env!("OUT_DIR"), "/madang.mmo.rs"));
+}
+
+pub struct Mmo;
+
+impl Codec for Mmo {
+    fn encoding(&self) -> &'static str {
+        "mmo"
+    }
+
+    fn fork(&self) -> Box<dyn Codec> {
+        Box::new(Mmo)
+    }
+
+    fn decode(&mut self, frame: Frame) -> Result<Request, Malformed> {
+        Ok(match MsgId::try_from(i32::from(frame.id)) {
+            Ok(MsgId::CMove) => match to_move(proto::CMove::decode(frame.body)?.pos_info) {
+                Ok(change) => Request::Command(Command::Move(change)),
+                Err(why) => Request::Invalid(why),
+            },
+            _ => Request::Unknown,
+        })
+    }
+
+    fn encode(&self, event: Event, out: &mut Vec<u8>) {
+        match event {
+            Event::Entered { player, others } => {
+                put(out, MsgId::SEnterGame, &proto::SEnterGame { player: Some(info(player)) });
+                self.encode(Event::Spawned(others), out);
+            }
+            Event::Left => put(out, MsgId::SLeaveGame, &proto::SLeaveGame {}),
+            Event::Spawned(objects) => {
+                let objects = objects.iter().map(|object| info(object));
+                put_list(out, MsgId::SSpawn, objects, |objects| proto::SSpawn { objects });
+            }
+            Event::Despawned(ids) => {
+                let ids = ids.iter().map(|id| id.to_bits());
+                put_list(out, MsgId::SDespawn, ids, |object_ids| proto::SDespawn { object_ids });
+            }
+            Event::Moved(object) => {
+                let (object_id, pos_info) = (object.id().to_bits(), Some(object.pose.into()));
+                put(out, MsgId::SMove, &proto::SMove { object_id, pos_info });
+            }
+        }
+    }
+}
+
+fn info(object: &GameObject) -> proto::ObjectInfo {
+    let object_id = object.id().to_bits();
+    proto::ObjectInfo {
+        object_id,
+        name: name_of(object, object_id),
+        pos_info: Some(object.pose.into()),
+        stat_info: Some(object.stats.into()),
+    }
+}
+
+#[inline]
+pub fn to_move(info: Option<proto::PositionInfo>) -> Result<Move, &'static str> {
+    let info = info.ok_or("posInfo is missing")?;
+    let state = match info.state.try_into().map_err(|_| "state is not a CreatureState")? {
+        CreatureState::Idle => State::Idle,
+        CreatureState::Moving => State::Moving,
+        CreatureState::Skill => State::Skill,
+        CreatureState::Dead => State::Dead,
+    };
+    let facing = match info.move_dir.try_into().map_err(|_| "moveDir is not a MoveDir")? {
+        MoveDir::Up => Direction::Up,
+        MoveDir::Down => Direction::Down,
+        MoveDir::Left => Direction::Left,
+        MoveDir::Right => Direction::Right,
+    };
+    Ok(Move::to(Cell::new(info.pos_x, info.pos_y)).facing(facing).in_state(state))
+}
+
+impl From<Pose> for proto::PositionInfo {
+    fn from(pose: Pose) -> Self {
+        let state = match pose.state {
+            State::Idle => CreatureState::Idle,
+            State::Moving => CreatureState::Moving,
+            State::Skill => CreatureState::Skill,
+            State::Dead => CreatureState::Dead,
+        };
+        let move_dir = match pose.facing {
+            Direction::Up => MoveDir::Up,
+            Direction::Down => MoveDir::Down,
+            Direction::Left => MoveDir::Left,
+            Direction::Right => MoveDir::Right,
+        };
+        let Cell { x: pos_x, y: pos_y } = pose.position.cell();
+        Self { state: state.into(), move_dir: move_dir.into(), pos_x, pos_y }
+    }
+}
+
+impl From<Stats> for proto::StatInfo {
+    fn from(Stats { level, hp, max_hp, attack, speed, exp }: Stats) -> Self {
+        Self { level, hp, max_hp, attack, speed, total_exp: exp }
+    }
+}
+
+impl From<proto::StatInfo> for Stats {
+    fn from(
+        proto::StatInfo { level, hp, max_hp, attack, speed, total_exp }: proto::StatInfo,
+    ) -> Self {
+        Self { level, hp, max_hp, attack, speed, exp: total_exp }
+    }
+}

@@ -1,0 +1,64 @@
+//! Points and directions. The world is 3D with y up; a 2D game is played on the ground, x and z.
+
+/// A point, or Euler angles in degrees.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Vec3 {
+    /// To the right.
+    pub x: f32,
+    /// Up from the ground.
+    pub y: f32,
+    /// Forward, which a 2D game calls y.
+    pub z: f32,
+}
+
+impl Vec3 {
+    /// A point from its coordinates.
+    pub const fn new(x: f32, y: f32, z: f32) -> Vec3 {
+        Vec3 { x, y, z }
+    }
+
+    /// The nearest cell of the ground.
+    pub fn cell(self) -> Cell {
+        Cell::new(self.x.round() as i32, self.z.round() as i32)
+    }
+
+    pub(crate) fn to_array(self) -> [f32; 3] {
+        [self.x, self.y, self.z]
+    }
+}
+
+/// A whole-numbered place on the ground, as 2D protocols carry it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    /// The world's x.
+    pub x: i32,
+    /// The world's z.
+    pub y: i32,
+}
+
+impl Cell {
+    /// A cell from its coordinates.
+    pub const fn new(x: i32, y: i32) -> Cell {
+        Cell { x, y }
+    }
+}
+
+impl From<Cell> for Vec3 {
+    fn from(cell: Cell) -> Vec3 {
+        Vec3::new(cell.x as f32, 0.0, cell.y as f32)
+    }
+}
+
+/// The way that an object faces on the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Direction {
+    /// Towards a cell's y + 1.
+    Up,
+    /// Towards y − 1.
+    #[default]
+    Down,
+    /// Towards x − 1.
+    Left,
+    /// Towards x + 1.
+    Right,
+}

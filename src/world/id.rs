@@ -1,0 +1,117 @@
+//! The ids of objects, rooms and clients.
+
+use rustc_hash::FxHashSet;
+use std::fmt;
+
+/// What sort of thing an object is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Controlled by a client.
+    Player = 1,
+    /// A creature that the rules control.
+    Monster = 2,
+    /// Something in flight.
+    Projectile = 3,
+}
+
+/// Names an object, in any room: `kind << 24 | number`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(u32);
+
+const NUMBER_BITS: u32 = 24;
+const MAX_NUMBER: u32 = (1 << NUMBER_BITS) - 1;
+
+impl ObjectId {
+    pub(crate) fn new(kind: Kind, number: u32) -> ObjectId {
+        ObjectId((kind as u32) << NUMBER_BITS | number & MAX_NUMBER)
+    }
+
+    /// The id that is `bits` on the wire, if those name a kind.
+    pub fn from_bits(bits: i32) -> Option<ObjectId> {
+        matches!(bits >> NUMBER_BITS, 1..=3).then_some(ObjectId(bits as u32))
+    }
+
+    /// The id as the `mmo` protocol carries it.
+    pub fn to_bits(self) -> i32 {
+        self.0 as i32
+    }
+
+    /// The object's kind, which the id alone tells.
+    pub fn kind(self) -> Kind {
+        match self.0 >> NUMBER_BITS {
+            1 => Kind::Player,
+            2 => Kind::Monster,
+            _ => Kind::Projectile,
+        }
+    }
+
+    /// Whether the kind is [`Kind::Player`].
+    pub fn is_player(self) -> bool {
+        self.kind() == Kind::Player
+    }
+
+    /// The id without its kind, as protocols that know only players carry it. It is unique too.
+    pub fn number(self) -> u32 {
+        self.0 & MAX_NUMBER
+    }
+}
+
+impl fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Numbers the objects of all rooms. It starts at 1, and on wrapping skips 0 and numbers in use.
+#[derive(Default)]
+pub struct IdCounter {
+    last: u32,
+    in_use: FxHashSet<u32>,
+}
+
+impl IdCounter {
+    pub fn take(&mut self, kind: Kind) -> ObjectId {
+        assert!(self.in_use.len() < MAX_NUMBER as usize, "all {MAX_NUMBER} object ids are in use");
+        loop {
+            self.last = self.last % MAX_NUMBER + 1;
+            if self.in_use.insert(self.last) {
+                return ObjectId::new(kind, self.last);
+            }
+        }
+    }
+
+    pub fn release(&mut self, id: ObjectId) {
+        self.in_use.remove(&id.number());
+    }
+}
+
+/// Names a room. Rooms are numbered from 1, in the order they were opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RoomId(pub(crate) u32);
+
+impl fmt::Display for RoomId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Where a player's events go. The world only hands it back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClientId(pub u32);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_counter_wraps_past_zero_and_ids_in_use() {
+        let mut ids = IdCounter::default();
+        let [first, second] = [Kind::Player, Kind::Monster].map(|kind| ids.take(kind));
+        assert_eq!([first.to_bits(), second.to_bits()], [0x0100_0001, 0x0200_0002]);
+        ids.release(second);
+        ids.last = MAX_NUMBER - 1;
+        let wrapped = [(); 3].map(|()| ids.take(Kind::Projectile).to_bits());
+        assert_eq!(wrapped, [0x03ff_ffff, 0x0300_0002, 0x0300_0003]);
+    }
+}

@@ -1,0 +1,78 @@
+//! The world's border: what a player may ask, and what players are told.
+
+use super::{ClientId, Direction, GameObject, ObjectId, RoomId, State, Vec3};
+
+/// What a player asks of its room.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Move(Move),
+}
+
+/// A change of [`Pose`](super::Pose). A part that is `None` stays as it was.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Move {
+    /// Where to.
+    pub position: Option<Vec3>,
+    /// The new Euler angles, in degrees.
+    pub rotation: Option<Vec3>,
+    /// The way to face.
+    pub facing: Option<Direction>,
+    /// What to be doing.
+    pub state: Option<State>,
+}
+
+impl Move {
+    /// A move to a point or a [`Cell`](super::Cell).
+    pub fn to(position: impl Into<Vec3>) -> Move {
+        Move { position: Some(position.into()), ..Move::default() }
+    }
+
+    /// This move, also turning to face `direction`.
+    pub fn facing(self, direction: Direction) -> Move {
+        Move { facing: Some(direction), ..self }
+    }
+
+    /// This move, also changing to `state`.
+    pub fn in_state(self, state: State) -> Move {
+        Move { state: Some(state), ..self }
+    }
+
+    /// One move with the effect of this one followed by `next`.
+    pub(crate) fn then(self, next: Move) -> Move {
+        Move {
+            position: next.position.or(self.position),
+            rotation: next.rotation.or(self.rotation),
+            facing: next.facing.or(self.facing),
+            state: next.state.or(self.state),
+        }
+    }
+}
+
+/// Something that happened in a room.
+#[derive(Clone, Copy, Debug)]
+pub enum Event<'a> {
+    /// The receiver is in the room as `player`, and sees `others`.
+    Entered {
+        player: &'a GameObject,
+        others: &'a [&'a GameObject],
+    },
+    /// The receiver is no longer in the room.
+    Left,
+    Spawned(&'a [&'a GameObject]),
+    Despawned(&'a [ObjectId]),
+    Moved(&'a GameObject),
+}
+
+/// Who is told of an [`Event`].
+#[derive(Clone, Copy, Debug)]
+pub enum Audience {
+    One(ClientId),
+    Room,
+    AllBut(ClientId),
+}
+
+/// Takes the world's events, in the order they happen.
+pub trait Sink {
+    fn emit(&mut self, room: RoomId, audience: Audience, event: Event);
+}

@@ -1,0 +1,25 @@
+//! Rooms and what is in them. A [`Command`] goes in and [`Event`]s come out; that is the whole
+//! border. Nothing here knows of sockets, bytes or the clock.
+
+mod geometry;
+mod id;
+mod manager;
+mod message;
+mod object;
+mod objects;
+mod rate;
+mod room;
+mod rules;
+mod scene;
+mod time;
+mod timers;
+
+pub use geometry::{Cell, Direction, Vec3};
+pub use id::{ClientId, Kind, ObjectId, RoomId};
+pub use manager::{RoomManager, Seat, WorldSettings};
+pub use message::{Audience, Command, Event, Move, Sink};
+pub use object::{GameObject, Pose, State, Stats};
+pub use rate::{Bucket, Rate};
+pub use rules::{Rules, RulesFactory};
+pub use time::Time;
+pub use timers::Timers;

@@ -1,0 +1,97 @@
+//! One thing in a room.
+
+use super::{Cell, ClientId, Direction, Move, ObjectId, Vec3};
+
+/// A player, a monster or a projectile.
+#[derive(Clone, Debug)]
+pub struct GameObject {
+    id: ObjectId,
+    /// Empty for none: clients then call a player `Player_<id>`.
+    pub name: String,
+    /// Where it is and what it is doing.
+    pub pose: Pose,
+    /// Its numbers.
+    pub stats: Stats,
+    pub(super) client: Option<ClientId>,
+}
+
+impl GameObject {
+    pub(crate) fn new(id: ObjectId, client: Option<ClientId>) -> GameObject {
+        GameObject { id, name: String::new(), pose: Pose::default(), stats: Stats::NOVICE, client }
+    }
+
+    /// Its id, which also tells its kind.
+    pub fn id(&self) -> ObjectId {
+        self.id
+    }
+
+    /// The cell that it is on.
+    pub fn cell(&self) -> Cell {
+        self.pose.position.cell()
+    }
+}
+
+/// All that a move can change.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// Where it is.
+    pub position: Vec3,
+    /// Euler angles in degrees.
+    pub rotation: Vec3,
+    /// The way that it faces on a grid.
+    pub facing: Direction,
+    /// What it is doing.
+    pub state: State,
+}
+
+impl Pose {
+    /// This pose, with the parts that `change` names replaced.
+    pub fn after(self, change: Move) -> Pose {
+        Pose {
+            position: change.position.unwrap_or(self.position),
+            rotation: change.rotation.unwrap_or(self.rotation),
+            facing: change.facing.unwrap_or(self.facing),
+            state: change.state.unwrap_or(self.state),
+        }
+    }
+}
+
+/// What an object is doing. Clients animate by it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum State {
+    /// Standing.
+    #[default]
+    Idle,
+    /// Walking or flying.
+    Moving,
+    /// Using a skill.
+    Skill,
+    /// Dead.
+    Dead,
+}
+
+/// An object's numbers. The default is all zeros.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Its level, from 1.
+    pub level: i32,
+    /// Health, from 0 to `max_hp`.
+    pub hp: i32,
+    /// Full health.
+    pub max_hp: i32,
+    /// Added to the damage of its skills.
+    pub attack: i32,
+    /// Cells or units a second.
+    pub speed: f32,
+    /// Experience gained in all.
+    pub exp: i32,
+}
+
+impl Stats {
+    /// A new player's. Clients walk at their `speed`, so it is set whatever the rules are.
+    pub(crate) const NOVICE: Stats =
+        Stats { level: 1, hp: 200, max_hp: 200, attack: 20, speed: 10.0, exp: 0 };
+}

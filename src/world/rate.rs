@@ -1,0 +1,55 @@
+//! Rate limits, as a token bucket whose whole state is one point in time.
+
+use super::Time;
+use std::time::Duration;
+
+/// How often something may happen in the long run, and how many times in a row.
+#[derive(Clone, Copy, Debug)]
+pub struct Rate {
+    interval: Duration,
+    burst: u32,
+}
+
+impl Rate {
+    /// `per_second` must be above zero. A burst is at least one.
+    pub fn new(per_second: f64, burst: u32) -> Rate {
+        Rate { interval: Duration::from_secs_f64(1.0 / per_second), burst: burst.max(1) }
+    }
+}
+
+/// What one party has used of a [`Rate`]. It starts full.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bucket {
+    full_at: Time,
+}
+
+impl Bucket {
+    /// How long from `now` until there is a token; zero if there is one.
+    pub fn wait(&self, rate: Rate, now: Time) -> Duration {
+        (self.full_at - now).saturating_sub(rate.interval.saturating_mul(rate.burst - 1))
+    }
+
+    /// Takes a token if there is one.
+    pub fn take(&mut self, rate: Rate, now: Time) -> bool {
+        let allowed = self.wait(rate, now).is_zero();
+        if allowed {
+            self.full_at = self.full_at.max(now) + rate.interval;
+        }
+        allowed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allows_a_burst_then_the_rate_and_saves_up_no_more_than_the_burst() {
+        let (rate, mut bucket) = (Rate::new(10.0, 3), Bucket::default());
+        let mut taken_at = |ms| {
+            let now = Time::START + Duration::from_millis(ms);
+            (0..100).filter(|_| bucket.take(rate, now)).count()
+        };
+        assert_eq!([0, 99, 100, 300, 60_000].map(&mut taken_at), [3, 0, 1, 2, 3]);
+    }
+}

@@ -1,0 +1,43 @@
+//! The load client, against the real server and against one that breaks the protocol.
+
+use crate::bytes;
+use crate::process::{Server, refusal, run};
+use std::io::{Read, Write};
+use std::net::TcpListener;
+
+#[test]
+fn every_move_is_delivered_to_everyone_in_its_room() {
+    std::thread::scope(|scope| {
+        for protocol in crate::model::PROTOCOLS {
+            scope.spawn(move || {
+                let server = Server::start(&format!("protocol = '{protocol}'\nrules = 'roam'\nroom_size = 4"));
+                let args = format!(
+                    "bots --connect {} --protocol {protocol} --clients 6 --hz 5 --secs 1 --warmup 0 --json",
+                    server.address()
+                );
+                let output = run(&args.split(' ').collect::<Vec<_>>());
+                assert!(output.status.success(), "{output:?}");
+                let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+                assert_eq!(report["delivered"], 5 * (4 * 4 + 2 * 2), "{protocol}");
+                assert_eq!(report["delivered_share"], 1.0);
+                assert!(report["p50_ms"].as_f64().unwrap() <= report["p99_ms"].as_f64().unwrap());
+            });
+        }
+    });
+}
+
+#[test]
+fn a_violation_fails_the_run_and_so_does_an_absent_server() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let server = std::thread::spawn(move || {
+        let (mut bot, _) = listener.accept().unwrap();
+        let entry_then_a_strangers_move = "0800 0000 0a020801  0600 0500 0809";
+        bot.write_all(&bytes(entry_then_a_strangers_move)).unwrap();
+        let _ = bot.read_to_end(&mut Vec::new());
+    });
+    let args = ["bots", "--connect", &address, "--protocol", "basic", "--clients", "1"];
+    assert!(refusal(&args).contains("not spawned"));
+    server.join().unwrap();
+    assert!(refusal(&args).contains("cannot connect"));
+}

@@ -1,0 +1,52 @@
+//! Flags and the config file.
+
+use crate::process::{PROGRAM, Server, refusal};
+use std::process::Command;
+
+fn protocols(flags: &[&str], config: &[u8]) -> Vec<String> {
+    let server = Server::spawn(Command::new(PROGRAM).args(flags), config);
+    server.listeners.iter().map(|(protocol, _)| protocol.clone()).collect()
+}
+
+#[test]
+fn a_flag_wins_and_describes_the_first_listener() {
+    let tables = b"[[listener]]\nlisten = '127.0.0.1:0'\nprotocol = 'pdl'
+                   [[listener]]\nlisten = '127.0.0.1:0'\nprotocol = 'basic'";
+    assert_eq!(protocols(&[], tables), ["pdl", "basic"]);
+    assert_eq!(protocols(&["--protocol", "basic"], tables), ["basic", "basic"]);
+    assert_eq!(
+        protocols(&["--protocol", "basic"], b"listen = '127.0.0.1:0'\nprotocol = 'pdl'"),
+        ["basic"]
+    );
+}
+
+#[test]
+fn a_file_as_windows_saves_it_reads_the_same() {
+    let text = "\u{feff}listen = '127.0.0.1:0'\r\nprotocol = 'pdl' # 설정\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let legacy_comment = b"listen = '127.0.0.1:0'\nprotocol = 'pdl' # \xbc\xb3\xc1\xa4";
+    for file in [text.as_bytes(), &utf16, legacy_comment] {
+        assert_eq!(protocols(&[], file), ["pdl"]);
+    }
+}
+
+#[test]
+fn a_fault_in_the_file_names_the_file_the_line_and_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    for (line, cause) in [
+        ("room_sise = 3", "unknown field `room_sise`"),
+        ("room_size = 0", "nonzero"),
+        ("protocol = 'http'", "unknown variant `http`"),
+        ("listen = '1.2.3.4'", "HOST:PORT"),
+        ("limits.move_burst = -1", "invalid value"),
+        ("trusted_proxies = ['proxy']", "an address, or a network"),
+    ] {
+        std::fs::write(&path, format!("# The first line.\n{line}\n")).unwrap();
+        let said = refusal(&["--config", path.to_str().unwrap()]);
+        assert!(
+            said.contains("game.toml") && said.contains("line 2") && said.contains(cause),
+            "{said}"
+        );
+    }
+}

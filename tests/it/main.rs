@@ -1,0 +1,20 @@
+//! All integration tests, as one binary so that they link once.
+
+mod allocations;
+mod bots;
+mod config;
+mod limits;
+mod model;
+mod process;
+mod properties;
+mod rooms;
+mod sockets;
+mod transcript;
+
+fn ms(millis: u64) -> std::time::Duration {
+    std::time::Duration::from_millis(millis)
+}
+
+fn bytes(hex: &str) -> Vec<u8> {
+    hex::decode(hex.replace(' ', "")).unwrap()
+}

@@ -1,0 +1,139 @@
+//! The real program, and real sockets to it. Tests wait for a line or for bytes, never for a time.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+/// After this long, a test that waits has failed.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_madang");
+
+/// Runs the program to its end.
+pub fn run(args: &[&str]) -> Output {
+    Command::new(PROGRAM).args(args).output().unwrap()
+}
+
+/// What the program says as it refuses these arguments.
+#[track_caller]
+pub fn refusal(args: &[&str]) -> String {
+    let output = run(args);
+    assert!(!output.status.success(), "{args:?} was not refused");
+    String::from_utf8(output.stderr).unwrap()
+}
+
+pub struct Server {
+    child: Child,
+    log: Receiver<String>,
+    /// Each listener's protocol and address.
+    pub listeners: Vec<(String, SocketAddr)>,
+    _folder: tempfile::TempDir,
+}
+
+impl Server {
+    /// Serves on a free loopback port, with this text as its config file.
+    pub fn start(config: &str) -> Server {
+        Server::spawn(Command::new(PROGRAM).args(["--listen", "127.0.0.1:0"]), config.as_bytes())
+    }
+
+    pub fn spawn(command: &mut Command, config: &[u8]) -> Server {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("madang.toml"), config).unwrap();
+        command.args(["--config", "madang.toml"]).current_dir(&folder).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let (lines, log) = mpsc::channel();
+        let stderr = BufReader::new(child.stderr.take().unwrap());
+        std::thread::spawn(move || stderr.lines().try_for_each(|line| lines.send(line.unwrap())));
+
+        let mut server = Server { child, log, listeners: Vec::new(), _folder: folder };
+        let mut line = server.await_log("listening for ");
+        while let Some((_, listener)) = line.split_once("listening for ") {
+            let (protocol, address) = listener.split_once(" on ").unwrap();
+            server.listeners.push((protocol.into(), address.parse().unwrap()));
+            line = server.await_log("");
+        }
+        server
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.listeners[0].1
+    }
+
+    pub fn connect(&self) -> Socket {
+        Socket::connect(self.address())
+    }
+
+    /// The next line of the log that contains `text`.
+    #[track_caller]
+    pub fn await_log(&self, text: &str) -> String {
+        let mut skipped = Vec::new();
+        loop {
+            match self.log.recv_timeout(PATIENCE) {
+                Ok(line) if line.contains(text) => return line,
+                Ok(line) => skipped.push(line),
+                Err(_) => panic!("the log never said {text:?}, only {skipped:#?}"),
+            }
+        }
+    }
+
+    /// Sends a signal, and returns the exit code.
+    #[cfg(unix)]
+    pub fn signal(&mut self, name: &str) -> Option<i32> {
+        let kill = format!("kill -{name} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub struct Socket(pub TcpStream);
+
+impl Socket {
+    pub fn connect(address: SocketAddr) -> Socket {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Socket(stream)
+    }
+
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.0.write_all(bytes).unwrap();
+    }
+
+    #[track_caller]
+    pub fn take(&mut self, count: usize) -> Vec<u8> {
+        let mut bytes = vec![0; count];
+        self.0.read_exact(&mut bytes).unwrap();
+        bytes
+    }
+
+    /// The id and body of the next frame with the short header.
+    #[track_caller]
+    pub fn frame(&mut self) -> (u16, Vec<u8>) {
+        let header = self.take(4);
+        let [size, id] = [0, 2].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        (id, self.take(usize::from(size) - 4))
+    }
+
+    /// Skips frames up to one with this id, and returns its body.
+    #[track_caller]
+    pub fn await_frame(&mut self, id: u16) -> Vec<u8> {
+        std::iter::repeat_with(|| self.frame()).find(|frame| frame.0 == id).unwrap().1
+    }
+
+    /// All that comes until the server closes the connection.
+    #[track_caller]
+    pub fn rest(&mut self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.0.read_to_end(&mut bytes).unwrap();
+        bytes
+    }
+}
