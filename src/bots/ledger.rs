@@ -1,6 +1,8 @@
 //! What all bots together have sent and seen. It is consulted for each delivery, ten million times
-//! a second, so the facts about an object are kept once and each bot keeps only a bit for it.
+//! a second, so the facts about an object are kept once and each bot keeps only a bit for it, and
+//! a move that reaches a thousand bots as the same bytes is decoded for the first alone.
 
+use crate::wire::Frame;
 use crate::wire::client::{Notice, View};
 use crate::world::{Cell, ObjectId, Vec3};
 use fixedbitset::FixedBitSet;
@@ -21,7 +23,22 @@ struct Sighted {
     trail: VecDeque<(Vec3, Duration)>,
 }
 
+/// How long a frame is taken for the same move: too short for a bot to come back to a cell.
+const RECALL: Duration = Duration::from_millis(20);
+
+/// What a frame with one move in it meant.
+#[derive(Clone, Copy)]
+struct Delivery {
+    packet: u16,
+    mover: usize,
+    /// When the move was due, if it counts.
+    due_us: Option<u64>,
+}
+
 pub struct Ledger {
+    /// By the frame's body.
+    recent: FxHashMap<Box<[u8]>, Delivery>,
+    recent_since: Duration,
     index_of: FxHashMap<ObjectId, usize>,
     objects: Slab<Sighted>,
     epoch: Instant,
@@ -37,6 +54,8 @@ pub struct Ledger {
 impl Ledger {
     pub fn new() -> Ledger {
         Ledger {
+            recent: FxHashMap::default(),
+            recent_since: Duration::ZERO,
             index_of: FxHashMap::default(),
             objects: Slab::new(),
             epoch: Instant::now(),
@@ -77,7 +96,12 @@ impl Ledger {
 
     /// The view of the bot that knows `known`, for bytes that have just been read.
     pub fn view<'a>(&'a mut self, known: &'a mut FixedBitSet) -> BotView<'a> {
-        BotView { now: self.clock(), ledger: self, known, last_asked: 0 }
+        let now = self.clock();
+        if now.abs_diff(self.recent_since) > RECALL {
+            self.recent.clear();
+            self.recent_since = now;
+        }
+        BotView { now_us: now.as_micros() as u64, ledger: self, known, last_asked: 0, moved: None }
     }
 }
 
@@ -85,7 +109,9 @@ pub struct BotView<'a> {
     ledger: &'a mut Ledger,
     /// By index in the ledger.
     known: &'a mut FixedBitSet,
-    now: Duration,
+    now_us: u64,
+    /// The mover and due time, if the frame at hand holds a move.
+    moved: Option<(usize, Option<u64>)>,
     /// The index of the object that the notice at hand was checked against.
     last_asked: usize,
 }
@@ -104,36 +130,56 @@ impl BotView<'_> {
         self.known.remove(index);
         self.ledger.objects[index].watchers -= 1;
         if self.ledger.objects[index].watchers == 0 {
+            self.ledger.recent.clear();
             self.ledger.index_of.remove(&self.ledger.objects.remove(index).id);
         }
     }
 
-    #[inline]
-    fn time_delivery(&mut self, to: Option<Vec3>) {
+    fn match_move(&mut self, to: Option<Vec3>) {
         let trail = &self.ledger.objects[self.last_asked].trail;
-        if let Some(&(_, due)) = trail.iter().find(|(position, _)| Some(*position) == to)
-            && due >= self.ledger.warmup
-        {
-            self.ledger.delays.saturating_record(self.now.saturating_sub(due).as_micros() as u64);
+        let due = trail.iter().find(|(position, _)| Some(*position) == to).map(|&(_, due)| due);
+        let due_us = due.filter(|&due| due >= self.ledger.warmup).map(|due| due.as_micros() as u64);
+        self.moved = Some((self.last_asked, due_us));
+        self.count(due_us);
+    }
+
+    #[inline]
+    fn count(&mut self, due_us: Option<u64>) {
+        if let Some(due_us) = due_us {
+            self.ledger.delays.saturating_record(self.now_us.saturating_sub(due_us));
         }
     }
 }
 
 impl View for BotView<'_> {
-    #[inline]
     fn knows(&mut self, id: ObjectId) -> bool {
         let Some(&index) = self.ledger.index_of.get(&id) else { return false };
         self.last_asked = index;
         self.known.contains(index)
     }
 
-    #[inline]
     fn apply(&mut self, notice: Notice) {
         match notice {
-            Notice::Moved(_, change) => self.time_delivery(change.position),
+            Notice::Moved(_, change) => self.match_move(change.position),
             Notice::Entered(seen) | Notice::Spawned(seen) => self.learn(seen.id),
             Notice::Despawned(_) => self.forget(self.last_asked),
             Notice::Left => self.known.clone().ones().for_each(|index| self.forget(index)),
+        }
+    }
+
+    /// A bot that does not know the mover is left to decode the frame, and find the fault.
+    #[inline]
+    fn recall(&mut self, frame: Frame) -> bool {
+        let delivery = self.ledger.recent.get(frame.body).copied();
+        let delivery = delivery.filter(|d| d.packet == frame.id && self.known.contains(d.mover));
+        delivery.inspect(|delivery| self.count(delivery.due_us)).is_some()
+    }
+
+    fn decoded(&mut self, frame: Frame) {
+        if let Some((mover, due_us)) = self.moved.take() {
+            self.ledger
+                .recent
+                .insert(frame.body.into(), Delivery { packet: frame.id, mover, due_us });
         }
     }
 }

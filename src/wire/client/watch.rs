@@ -2,7 +2,7 @@
 //! spawned twice, and nothing is heard of that was not spawned.
 
 use super::{Action, Dialect, Notice, dialect};
-use crate::wire::{Deframer, FrameError, Malformed, Protocol};
+use crate::wire::{Deframer, Frame, FrameError, Malformed, Protocol};
 use crate::world::ObjectId;
 use std::ops::ControlFlow;
 
@@ -12,6 +12,14 @@ pub trait View {
 
     /// Takes in a notice that has passed the checks.
     fn apply(&mut self, notice: Notice);
+
+    /// Takes in a frame whose meaning it knows without decoding it, and says whether it did.
+    fn recall(&mut self, _: Frame) -> bool {
+        false
+    }
+
+    /// Follows the notices of a frame that was decoded.
+    fn decoded(&mut self, _: Frame) {}
 }
 
 /// Something from the server that a real client would not survive.
@@ -49,6 +57,9 @@ impl Watch {
     /// Reads bytes from the server into `view`.
     pub fn receive(&mut self, bytes: &[u8], view: &mut impl View) -> Result<(), Fault> {
         let flow = self.deframer.feed(bytes, usize::MAX, |frame| {
+            if view.recall(frame) {
+                return ControlFlow::Continue(());
+            }
             let mut fault = None;
             let decoded = self.dialect.decode(frame, &mut |notice| match check(
                 &notice,
@@ -58,6 +69,7 @@ impl Watch {
                 Ok(()) => view.apply(notice),
                 Err(why) => fault = fault.take().or(Some(Fault::Order(why, Box::new(notice)))),
             });
+            view.decoded(frame);
             match (decoded, fault) {
                 (Err(why), _) => ControlFlow::Break(Fault::Packet(frame.id, why)),
                 (_, Some(fault)) => ControlFlow::Break(fault),
