@@ -1,6 +1,6 @@
 //! What the fuzz targets share.
 
-#[path = "../tests/it/model.rs"]
+#[path = "../tests/it/model/mod.rs"]
 pub mod model;
 
 use madang::Protocol;

@@ -2,9 +2,12 @@
 //!
 //! [`main`] is the `madang` program. [`testing`] runs the same server in virtual time.
 
+extern crate self as madang;
+
 mod bots;
 mod cli;
 mod config;
+mod data;
 mod engine;
 mod net;
 mod platform;
@@ -14,6 +17,10 @@ mod wire;
 mod world;
 
 pub use cli::main;
+pub use data::MapError;
 pub use engine::CloseReason;
 pub use wire::Protocol;
-pub use world::{Cell, Direction, GameObject, Kind, Move, ObjectId, Pose, State, Stats, Vec3};
+pub use world::{
+    Bucket, Cell, Direction, GameObject, Kind, Map, Move, ObjectId, Pose, Rate, Room, Rules, State,
+    Stats, Time, Timer, Vec3,
+};

@@ -2,6 +2,7 @@
 //!
 //! It needs Linux and two cores. `docs/performance.md` has the method and the figures.
 
+mod arena;
 mod bare;
 mod compare;
 mod idle;
@@ -51,5 +52,8 @@ fn main() -> anyhow::Result<()> {
         case(&format!("room-{protocol}"), &|| Comparison::relay(protocol, 1000, 1000).run(&args))?;
         case(&format!("rooms-{protocol}"), &|| Comparison::relay(protocol, 4000, 10).run(&args))?;
     }
+    case("arena-crowd", &|| arena::crowd(&args))?;
+    case("arena-scaling", &arena::scaling)?;
+    case("arena-walled", &arena::walled)?;
     case("idle", &idle::run)
 }

@@ -93,6 +93,7 @@ impl Server {
 pub struct Outcome {
     pub delivered_per_sec: f64,
     pub delivered_share: Option<f64>,
+    pub accepted_share: Option<f64>,
     pub p50_ms: Option<f64>,
     pub p99_ms: Option<f64>,
     /// The share of one core, from when all bots were in.

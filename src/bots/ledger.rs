@@ -3,8 +3,8 @@
 //! a move that reaches a thousand bots as the same bytes is decoded for the first alone.
 
 use crate::wire::Frame;
-use crate::wire::client::{Notice, View};
-use crate::world::{Cell, ObjectId, Vec3};
+use crate::wire::client::{Notice, Seen, View};
+use crate::world::{Cell, Kind, Move, ObjectId, Pose, Vec3};
 use fixedbitset::FixedBitSet;
 use hdrhistogram::Histogram;
 use rustc_hash::FxHashMap;
@@ -19,8 +19,10 @@ const MEMORY: Duration = Duration::from_secs(5);
 struct Sighted {
     id: ObjectId,
     watchers: u64,
+    /// Where it was last seen, if it fills a cell and bots walk.
+    cell: Option<Cell>,
     /// If it is a bot: where it has said it is, and when each was due. Newest first.
-    trail: VecDeque<(Vec3, Duration)>,
+    trail: VecDeque<(Pose, Duration)>,
 }
 
 /// How long a frame is taken for the same move: too short for a bot to come back to a cell.
@@ -41,10 +43,14 @@ pub struct Ledger {
     recent_since: Duration,
     index_of: FxHashMap<ObjectId, usize>,
     objects: Slab<Sighted>,
+    /// The cells with a creature on them; `None` unless bots walk.
+    taken: Option<FxHashMap<Cell, usize>>,
     epoch: Instant,
     /// Moves that were due before this are not counted.
     warmup: Duration,
     pub sent: u64,
+    /// The counted moves that came back to their own bot.
+    pub accepted: u64,
     /// For each counted move, the bots that knew its mover when it was sent.
     pub expected: u64,
     /// Microseconds from due to delivered, for each delivery of a counted move.
@@ -52,8 +58,10 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub fn new() -> Ledger {
+    pub fn new(bots_walk: bool) -> Ledger {
         Ledger {
+            taken: bots_walk.then(FxHashMap::default),
+            accepted: 0,
             recent: FxHashMap::default(),
             recent_since: Duration::ZERO,
             index_of: FxHashMap::default(),
@@ -80,10 +88,23 @@ impl Ledger {
 
     pub fn was_recently_at(&self, bot: ObjectId, cell: Cell) -> bool {
         let trail = self.index_of.get(&bot).map(|&index| &self.objects[index].trail);
-        trail.is_some_and(|trail| trail.iter().any(|(position, _)| *position == cell.into()))
+        trail.is_some_and(|trail| trail.iter().any(|(pose, _)| pose.position == cell.into()))
     }
 
-    pub fn note_move(&mut self, bot: ObjectId, to: Vec3, due: Duration) {
+    pub fn is_taken(&self, cell: Cell) -> bool {
+        self.taken.as_ref().is_some_and(|taken| taken.contains_key(&cell))
+    }
+
+    fn place(&mut self, index: usize, position: Option<Vec3>) {
+        let (Some(taken), object) = (&mut self.taken, &mut self.objects[index]) else { return };
+        if let Some(old) = object.cell.filter(|old| taken.get(old) == Some(&index)) {
+            taken.remove(&old);
+        }
+        object.cell = position.filter(|_| object.id.kind() != Kind::Projectile).map(Vec3::cell);
+        taken.extend(object.cell.map(|cell| (cell, index)));
+    }
+
+    pub fn note_move(&mut self, bot: ObjectId, to: Pose, due: Duration) {
         let Some(&index) = self.index_of.get(&bot) else { return };
         let Sighted { trail, watchers, .. } = &mut self.objects[index];
         while trail.pop_back_if(|(_, old)| *old + MEMORY < due).is_some() {}
@@ -94,21 +115,30 @@ impl Ledger {
         }
     }
 
-    /// The view of the bot that knows `known`, for bytes that have just been read.
-    pub fn view<'a>(&'a mut self, known: &'a mut FixedBitSet) -> BotView<'a> {
+    /// The view of the bot for bytes that have just been read.
+    pub fn view<'a>(&'a mut self, bot: &'a mut Knowledge) -> BotView<'a> {
         let now = self.clock();
         if now.abs_diff(self.recent_since) > RECALL {
             self.recent.clear();
             self.recent_since = now;
         }
-        BotView { now_us: now.as_micros() as u64, ledger: self, known, last_asked: 0, moved: None }
+        BotView { now_us: now.as_micros() as u64, ledger: self, bot, last_asked: 0, moved: None }
     }
+}
+
+/// What one bot knows.
+#[derive(Default)]
+pub struct Knowledge {
+    /// Where it believes it is. Like a real client, it takes no notice of its own moves.
+    pub pose: Pose,
+    /// Its own index in the ledger, and those of all that it knows.
+    own: usize,
+    known: FixedBitSet,
 }
 
 pub struct BotView<'a> {
     ledger: &'a mut Ledger,
-    /// By index in the ledger.
-    known: &'a mut FixedBitSet,
+    bot: &'a mut Knowledge,
     now_us: u64,
     /// The mover and due time, if the frame at hand holds a move.
     moved: Option<(usize, Option<u64>)>,
@@ -117,35 +147,40 @@ pub struct BotView<'a> {
 }
 
 impl BotView<'_> {
-    fn learn(&mut self, id: ObjectId) {
+    fn learn(&mut self, Seen { id, pose, .. }: Seen) -> usize {
         let Ledger { index_of, objects, .. } = self.ledger;
-        let index = *index_of
-            .entry(id)
-            .or_insert_with(|| objects.insert(Sighted { id, watchers: 0, trail: VecDeque::new() }));
+        let index = *index_of.entry(id).or_insert_with(|| {
+            objects.insert(Sighted { id, watchers: 0, cell: None, trail: VecDeque::new() })
+        });
         objects[index].watchers += 1;
-        self.known.grow_and_insert(index);
+        self.bot.known.grow_and_insert(index);
+        self.ledger.place(index, Some(pose.position));
+        index
     }
 
     fn forget(&mut self, index: usize) {
-        self.known.remove(index);
+        self.bot.known.remove(index);
         self.ledger.objects[index].watchers -= 1;
         if self.ledger.objects[index].watchers == 0 {
-            self.ledger.recent.clear();
+            self.ledger.recent.retain(|_, delivery| delivery.mover != index);
+            self.ledger.place(index, None);
             self.ledger.index_of.remove(&self.ledger.objects.remove(index).id);
         }
     }
 
-    fn match_move(&mut self, to: Option<Vec3>) {
+    fn match_move(&mut self, change: Move) {
+        self.ledger.place(self.last_asked, change.position);
         let trail = &self.ledger.objects[self.last_asked].trail;
-        let due = trail.iter().find(|(position, _)| Some(*position) == to).map(|&(_, due)| due);
+        let due = trail.iter().find(|(pose, _)| pose.after(change) == *pose).map(|&(_, due)| due);
         let due_us = due.filter(|&due| due >= self.ledger.warmup).map(|due| due.as_micros() as u64);
         self.moved = Some((self.last_asked, due_us));
-        self.count(due_us);
+        self.count(self.last_asked, due_us);
     }
 
     #[inline]
-    fn count(&mut self, due_us: Option<u64>) {
+    fn count(&mut self, mover: usize, due_us: Option<u64>) {
         if let Some(due_us) = due_us {
+            self.ledger.accepted += u64::from(mover == self.bot.own);
             self.ledger.delays.saturating_record(self.now_us.saturating_sub(due_us));
         }
     }
@@ -155,15 +190,17 @@ impl View for BotView<'_> {
     fn knows(&mut self, id: ObjectId) -> bool {
         let Some(&index) = self.ledger.index_of.get(&id) else { return false };
         self.last_asked = index;
-        self.known.contains(index)
+        self.bot.known.contains(index)
     }
 
     fn apply(&mut self, notice: Notice) {
         match notice {
-            Notice::Moved(_, change) => self.match_move(change.position),
-            Notice::Entered(seen) | Notice::Spawned(seen) => self.learn(seen.id),
+            Notice::Moved(_, change) => self.match_move(change),
+            Notice::Entered(seen) => (self.bot.pose, self.bot.own) = (seen.pose, self.learn(seen)),
+            Notice::Spawned(seen) => _ = self.learn(seen),
             Notice::Despawned(_) => self.forget(self.last_asked),
-            Notice::Left => self.known.clone().ones().for_each(|index| self.forget(index)),
+            Notice::Left => self.bot.known.clone().ones().for_each(|index| self.forget(index)),
+            _ => {}
         }
     }
 
@@ -171,8 +208,9 @@ impl View for BotView<'_> {
     #[inline]
     fn recall(&mut self, frame: Frame) -> bool {
         let delivery = self.ledger.recent.get(frame.body).copied();
-        let delivery = delivery.filter(|d| d.packet == frame.id && self.known.contains(d.mover));
-        delivery.inspect(|delivery| self.count(delivery.due_us)).is_some()
+        let delivery =
+            delivery.filter(|d| d.packet == frame.id && self.bot.known.contains(d.mover));
+        delivery.inspect(|delivery| self.count(delivery.mover, delivery.due_us)).is_some()
     }
 
     fn decoded(&mut self, frame: Frame) {

@@ -8,21 +8,25 @@ mod ledger;
 mod report;
 mod swarm;
 
+use crate::data;
 use crate::platform::raise_open_file_limit;
 use crate::wire::Protocol;
+use crate::world::Map;
 use anyhow::{Result, bail};
 use clap::value_parser;
+use gait::Gait;
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 use report::Report;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use swarm::Swarm;
 
 /// How long the server may leave the bots waiting, for an entry or for the last deliveries.
 const ENTRY_PATIENCE: Duration = Duration::from_secs(10);
-const DELIVERY_PATIENCE: Duration = Duration::from_secs(2);
+const DELIVERY_PATIENCE: Duration = Duration::from_millis(500);
 
 /// How many bots may be connected and not yet in a room, so as not to overrun a small backlog.
 const MAX_ENTERING: usize = 50;
@@ -35,6 +39,21 @@ pub struct Options {
     /// What the bots speak
     #[arg(long, default_value = "mmo")]
     protocol: Protocol,
+    /// What the server plays: bots walk and shoot in an arena, and jump in roam [default: arena for mmo]
+    #[arg(long, value_name = "NAME", value_parser = ["arena", "roam"])]
+    rules: Option<String>,
+    /// The arena's map, as the server has it
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Walk the built-in demo map
+    #[arg(long, conflicts_with = "map")]
+    demo: bool,
+    /// The skill to use in an arena
+    #[arg(long, value_name = "ID", default_value_t = 2)]
+    skill: i32,
+    /// Turns from one use of the skill to the next, on average; 0 for never
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    cast_every: u32,
     /// How many bots
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=100_000))]
     clients: u32,
@@ -58,16 +77,13 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     raise_open_file_limit()?;
     let mut rng = SmallRng::seed_from_u64(options.seed);
-    let mut swarm = Swarm::new(options)?;
+    let mut swarm = Swarm::new(options, gait(options)?)?;
     let began = Instant::now();
     enter(&mut swarm, options.clients as usize)?;
     eprintln!("{} bots entered in {:.2?}", options.clients, began.elapsed());
     settle(&mut swarm)?;
     play(&mut swarm, options, &mut rng)?;
-    let give_up = Instant::now() + DELIVERY_PATIENCE;
-    while swarm.ledger.awaits_deliveries() && Instant::now() < give_up {
-        swarm.receive(Duration::from_millis(10))?;
-    }
+    await_deliveries(&mut swarm)?;
 
     let report = Report::new(options, &swarm);
     if options.json {
@@ -79,6 +95,22 @@ pub fn run(options: &Options) -> Result<()> {
         bail!("the server closed {} of the bots; its log says why", swarm.closed);
     }
     Ok(())
+}
+
+fn gait(options: &Options) -> Result<Gait> {
+    if options.rules.as_deref().map_or(options.protocol != Protocol::Mmo, |rules| rules == "roam") {
+        return Ok(Gait::Jump);
+    }
+    let map = match &options.map {
+        Some(path) => {
+            data::read(path, u32::MAX as usize, |text| Ok(data::parse_map(text, usize::MAX)?))?
+        }
+        None if options.demo => data::demo_map(),
+        None => Map::default(),
+    };
+    let cast_share =
+        if options.cast_every == 0 { 0.0 } else { 1.0 / f64::from(options.cast_every) };
+    Ok(Gait::Walk { map, skill: options.skill, cast_share })
 }
 
 fn enter(swarm: &mut Swarm, clients: usize) -> Result<()> {
@@ -144,6 +176,19 @@ fn play(swarm: &mut Swarm, options: &Options, rng: &mut SmallRng) -> Result<()> 
         let idle = schedule.peek().map_or(length, |(due, _)| *due).saturating_sub(now);
         swarm.receive(Duration::from_millis(idle.as_millis().min(250) as u64))?;
     }
+}
+
+/// Reads on until all is delivered, or deliveries have stopped coming.
+fn await_deliveries(swarm: &mut Swarm) -> Result<()> {
+    let mut last_delivery = Instant::now();
+    while swarm.ledger.awaits_deliveries() && last_delivery.elapsed() < DELIVERY_PATIENCE {
+        let before = swarm.ledger.delays.len();
+        swarm.receive(Duration::from_millis(10))?;
+        if swarm.ledger.delays.len() > before {
+            last_delivery = Instant::now();
+        }
+    }
+    Ok(())
 }
 
 fn progress(what: &'static str, length: u64) -> ProgressBar {

@@ -1,6 +1,7 @@
 //! What a run of the bots measured.
 
 use super::Options;
+use super::ledger::Ledger;
 use super::swarm::Swarm;
 use std::fmt;
 
@@ -15,6 +16,7 @@ pub struct Report {
     delivered_per_sec: u64,
     /// `None` where nothing was sent, and the percentiles where nothing was delivered.
     delivered_share: Option<f64>,
+    accepted_share: Option<f64>,
     p50_ms: Option<f64>,
     p90_ms: Option<f64>,
     p99_ms: Option<f64>,
@@ -24,7 +26,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(options: &Options, swarm: &Swarm) -> Report {
-        let (delays, expected) = (&swarm.ledger.delays, swarm.ledger.expected);
+        let Ledger { ref delays, expected, sent, accepted, .. } = swarm.ledger;
         let ms = |quantile| {
             (!delays.is_empty()).then(|| delays.value_at_quantile(quantile) as f64 / 1e3)
         };
@@ -33,10 +35,11 @@ impl Report {
             clients: options.clients,
             hz: options.hz,
             secs: options.secs,
-            moves_sent: swarm.ledger.sent,
+            moves_sent: sent,
             delivered: delays.len(),
             delivered_per_sec: delays.len() / u64::from(options.secs),
             delivered_share: (expected > 0).then(|| delays.len() as f64 / expected as f64),
+            accepted_share: (sent > 0).then(|| accepted as f64 / sent as f64),
             p50_ms: ms(0.5),
             p90_ms: ms(0.9),
             p99_ms: ms(0.99),
@@ -50,12 +53,14 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Report { clients, protocol, moves_sent, secs, delivered_per_sec, .. } = self;
         write!(f, "{clients} {protocol} bots sent {moves_sent} moves in {secs} s")?;
-        if let Some(share) = self.delivered_share {
+        if let (Some(accepted), Some(delivered)) = (self.accepted_share, self.delivered_share) {
             // Rounded down, so that 100% means every one.
-            let percent = (share * 1e4).floor() / 1e2;
+            let [accepted, delivered] =
+                [accepted, delivered].map(|share| (share * 1e4).floor() / 1e2);
+            write!(f, "\naccepted   {accepted:.2}%")?;
             write!(
                 f,
-                "\ndelivered  {delivered_per_sec} a second, {percent:.2}% of those expected"
+                "\ndelivered  {delivered_per_sec} a second, {delivered:.2}% of those expected"
             )?;
         }
         if let [Some(p50), Some(p90), Some(p99), Some(max)] =

@@ -1,12 +1,12 @@
 //! The bots' sockets.
 
-use super::ledger::Ledger;
-use super::{ENTRY_PATIENCE, Options, gait};
+use super::gait::Gait;
+use super::ledger::{Knowledge, Ledger};
+use super::{ENTRY_PATIENCE, Options};
 use crate::platform::SHORT_IO_IS_FINAL;
 use crate::wire::Protocol;
 use crate::wire::client::{Action, Watch};
 use anyhow::{Context, Result};
-use fixedbitset::FixedBitSet;
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
@@ -21,7 +21,7 @@ struct Bot {
     /// `None` once the server has closed it.
     stream: Option<TcpStream>,
     watch: Watch,
-    known: FixedBitSet,
+    knowledge: Knowledge,
     has_entered: bool,
     unsent: Vec<u8>,
 }
@@ -42,6 +42,7 @@ pub struct Swarm {
     /// The server's addresses; after the first connection, the one that answered.
     server: Vec<SocketAddr>,
     protocol: Protocol,
+    gait: Gait,
     poll: Poll,
     events: Events,
     buffer: Vec<u8>,
@@ -52,7 +53,7 @@ pub struct Swarm {
 }
 
 impl Swarm {
-    pub fn new(options: &Options) -> Result<Swarm> {
+    pub fn new(options: &Options, gait: Gait) -> Result<Swarm> {
         let server = options.connect.to_socket_addrs();
         Ok(Swarm {
             server: server
@@ -63,7 +64,8 @@ impl Swarm {
             events: Events::with_capacity(READ_BATCH),
             buffer: vec![0; 256 << 10],
             bots: Vec::new(),
-            ledger: Ledger::new(),
+            ledger: Ledger::new(matches!(gait, Gait::Walk { .. })),
+            gait,
             entered: 0,
             closed: 0,
         })
@@ -95,7 +97,7 @@ impl Swarm {
         self.bots.push(Bot {
             stream,
             watch,
-            known: FixedBitSet::new(),
+            knowledge: Knowledge::default(),
             has_entered: false,
             unsent: Vec::new(),
         });
@@ -105,9 +107,14 @@ impl Swarm {
     pub fn send_move(&mut self, bot: usize, due: Duration, rng: &mut SmallRng) {
         let bot = &mut self.bots[bot];
         let Some(id) = bot.watch.player() else { return };
-        let pose = gait::jump(rng, |cell| self.ledger.was_recently_at(id, cell));
-        self.ledger.note_move(id, pose.position, due);
-        bot.watch.encode(&Action::Move(pose), &mut bot.unsent);
+        for action in self.gait.prelude(bot.knowledge.pose, rng).iter().flatten() {
+            bot.watch.encode(action, &mut bot.unsent);
+        }
+        if let Some(pose) = self.gait.next(id, bot.knowledge.pose, &self.ledger, rng) {
+            bot.knowledge.pose = pose;
+            self.ledger.note_move(id, pose, due);
+            bot.watch.encode(&Action::Move(pose), &mut bot.unsent);
+        }
         bot.flush();
     }
 
@@ -130,7 +137,10 @@ impl Swarm {
                     }
                     Ok(count) => {
                         bot.watch
-                            .receive(&self.buffer[..count], &mut self.ledger.view(&mut bot.known))
+                            .receive(
+                                &self.buffer[..count],
+                                &mut self.ledger.view(&mut bot.knowledge),
+                            )
                             .with_context(|| {
                                 format!(
                                     "bot {} was sent what breaks a {} client",

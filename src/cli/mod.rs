@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check;
 mod logging;
 mod serve;
 
@@ -22,6 +23,8 @@ struct Cli {
 enum Command {
     /// Serve players
     Serve(Box<Options>),
+    /// Read the config and data files, say what was understood, and exit 1 on a fault
+    Check(Box<Options>),
     /// Put load on a server, and check and time what it sends
     Bots(bots::Options),
 }
@@ -31,6 +34,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
         Command::Serve(options) => serve::run(*options),
+        Command::Check(options) => check::run(*options),
         Command::Bots(options) => bots::run(&options),
     };
     match outcome {

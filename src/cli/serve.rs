@@ -1,18 +1,24 @@
 //! `madang serve`: binds, says where, and runs the loop.
 
 use super::logging;
-use crate::config::{Options, Setup};
+use crate::config::{GameData, Options, Setup};
 use crate::engine::Engine;
 use crate::net::{Listener, Server};
 use crate::platform;
 use anyhow::{Context, Result};
-use log::{LevelFilter, info};
+use log::{LevelFilter, info, warn};
 use std::net::{Ipv4Addr, SocketAddr};
 
 pub fn run(options: Options) -> Result<()> {
     let options = options.over_config_file()?;
     let _logging = logging::start(options.log_level.unwrap_or(LevelFilter::Info))?;
-    let Setup { listeners: wanted, rules_name, engine: settings } = Setup::new(options)?;
+    let data = GameData::read(&options)?;
+    let map_flag = match &options.map {
+        Some(path) => format!(" --map {path:?}"),
+        None => if options.demo { " --demo" } else { "" }.into(),
+    };
+    let Setup { listeners: wanted, rules_name, summary, warnings, engine: settings } =
+        Setup::new(options, data)?;
     let open_files =
         platform::raise_open_file_limit().context("cannot raise the limit on open files")?;
 
@@ -25,10 +31,12 @@ pub fn run(options: Options) -> Result<()> {
         bound.push((listener.local_addr()?, protocol));
         listeners.push(listener);
     }
-    let (room_size, max_connections) = (settings.room_size, settings.limits.max_connections);
+    let max_connections = settings.limits.max_connections;
     let server = Server::new(Engine::new(settings), listeners)?;
 
-    info!("madang {} plays {rules_name} in rooms of {room_size}", env!("CARGO_PKG_VERSION"));
+    info!("madang {}", env!("CARGO_PKG_VERSION"));
+    summary.iter().for_each(|line| info!("{line}"));
+    warnings.iter().for_each(|line| warn!("{line}"));
     if open_files < max_connections as u64 {
         info!("open files are limited to {open_files}, and so are connections (see `ulimit -n`)");
     }
@@ -36,7 +44,10 @@ pub fn run(options: Options) -> Result<()> {
         info!("listening for {protocol} on {address}");
     }
     let (address, protocol) = (dialled(bound[0].0), bound[0].1);
-    info!("connect your client, or try: madang bots --connect {address} --protocol {protocol}");
+    let gait = if rules_name == "arena" { map_flag } else { " --rules roam".into() };
+    info!(
+        "connect your client, or try: madang bots --connect {address} --protocol {protocol}{gait}"
+    );
 
     let totals = server.run()?.counters();
     info!(

@@ -1,14 +1,16 @@
 //! The flags of `madang serve` and the keys of its config file, which are one list.
 
+use crate::data;
 use crate::engine::Limits;
 use crate::net::Address;
+use crate::rules::arena::{MonsterSettings, Spawn};
 use crate::wire::Protocol;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ipnet::IpNet;
 use log::LevelFilter;
 use serde::Deserialize;
 use std::net::IpAddr;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 #[derive(Default, clap::Args, Deserialize)]
@@ -27,7 +29,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<Address>,
 
-    /// What rooms play [default: roam]
+    /// What rooms play [default: arena for mmo, else roam]
     #[arg(long, value_name = "NAME")]
     pub rules: Option<String>,
 
@@ -41,11 +43,43 @@ pub struct Options {
     #[serde(alias = "flush-ms")]
     pub flush_ms: Option<u16>,
 
+    /// The arena's map [default: open ground of ±500 cells]
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+
+    /// The arena's table of levels [default: built in]
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+
+    /// The arena's table of skills [default: built in]
+    #[arg(long, value_name = "FILE")]
+    pub skills: Option<PathBuf>,
+
+    /// Monsters in each arena [default: 0]
+    #[arg(long, value_name = "N")]
+    pub monsters: Option<u32>,
+
+    /// Play on a small built-in map with walls and monsters
+    #[arg(long, conflicts_with = "map")]
+    pub demo: bool,
+
+    /// Tell a player only of what is within N cells or units on each ground axis [default: off]
+    #[arg(long, value_name = "N")]
+    pub vision: Option<NonZeroU32>,
+
     /// off, error, warn, info or debug [default: info]
     #[arg(long, value_name = "LEVEL")]
     #[serde(alias = "log-level")]
     pub log_level: Option<LevelFilter>,
 
+    #[arg(skip)]
+    pub spawn: Spawn,
+    #[arg(skip)]
+    pub pvp: Option<bool>,
+    #[arg(skip)]
+    pub monster: MonsterSettings,
+    #[arg(skip)]
+    pub seed: Option<u64>,
     #[arg(skip)]
     pub flush_budget: Option<usize>,
     #[arg(skip)]
@@ -82,10 +116,9 @@ impl Options {
     /// These flags, over the config file that they name.
     pub fn over_config_file(self) -> Result<Options> {
         let Some(path) = &self.config else { return Ok(self) };
-        let read = || -> Result<Options> {
-            Ok(toml::from_str(&encoding_rs::UTF_8.decode(&std::fs::read(path)?).0)?)
-        };
-        let mut file = read().with_context(|| format!("config file {}", path.display()))?;
+        let mut file: Options =
+            data::read(path, self.limits.max_file_bytes, |text| Ok(toml::from_str(text)?))?;
+        let beside_file = |name: Option<PathBuf>| name.map(|name| path.with_file_name(name));
         if file.listen.is_none() && file.protocol.is_none() && !file.listeners.is_empty() {
             // The flags describe the first listener, however the file spells it.
             let first = file.listeners.remove(0);
@@ -98,6 +131,12 @@ impl Options {
             room_size: self.room_size.or(file.room_size),
             flush_ms: self.flush_ms.or(file.flush_ms),
             log_level: self.log_level.or(file.log_level),
+            map: self.map.or(beside_file(file.map).filter(|_| !self.demo)),
+            stats: self.stats.or(beside_file(file.stats)),
+            skills: self.skills.or(beside_file(file.skills)),
+            monsters: self.monsters.or(file.monsters),
+            demo: self.demo || file.demo,
+            vision: self.vision.or(file.vision),
             ..file
         })
     }

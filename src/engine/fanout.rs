@@ -186,6 +186,9 @@ impl Sink for Fanout {
                 group.tell(&[client], event, &mut self.members, &mut self.outboxes);
             }
             _ if !self.broadcasting => return,
+            Audience::Viewers(clients) => {
+                group.tell(clients, event, &mut self.members, &mut self.outboxes)
+            }
             Audience::Room => group.broadcast(event),
             Audience::AllBut(ClientId(slot)) => {
                 // It skips the event by reading up to it, and then throwing its part away.

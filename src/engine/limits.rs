@@ -19,6 +19,12 @@ pub struct Limits {
     #[serde(deserialize_with = "count")]
     pub move_burst: u32,
     #[serde(deserialize_with = "count")]
+    pub relays_per_sec: u32,
+    #[serde(deserialize_with = "count")]
+    pub relay_burst: u32,
+    #[serde(deserialize_with = "size")]
+    pub path_budget_nodes: usize,
+    #[serde(deserialize_with = "count")]
     pub flood_frames_per_sec: u32,
     #[serde(deserialize_with = "count")]
     pub flood_secs: u32,
@@ -38,6 +44,10 @@ pub struct Limits {
     pub max_connections_per_address: usize,
     #[serde(deserialize_with = "size")]
     pub max_rooms: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_map_side: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_file_bytes: usize,
 }
 
 impl Default for Limits {
@@ -48,6 +58,9 @@ impl Default for Limits {
             read_budget_bytes: 64 << 10,
             moves_per_sec: 60,
             move_burst: 10,
+            relays_per_sec: 30,
+            relay_burst: 60,
+            path_budget_nodes: 4096,
             flood_frames_per_sec: 5_000,
             flood_secs: 3,
             max_output_bytes: 1 << 20,
@@ -58,6 +71,8 @@ impl Default for Limits {
             max_connections: 50_000,
             max_connections_per_address: 256,
             max_rooms: 10_000,
+            max_map_side: 4096,
+            max_file_bytes: 32 << 20,
         }
     }
 }

@@ -18,7 +18,7 @@ pub use limits::Limits;
 pub use session::SessionId;
 
 use crate::wire::Codec;
-use crate::world::{Rate, RoomManager, RulesFactory, Time, Timers, WorldSettings};
+use crate::world::{Room, RoomManager, Time, Timers, WorldSettings};
 use admission::Admission;
 use fanout::Fanout;
 use ipnet::IpNet;
@@ -33,8 +33,7 @@ use std::time::Duration;
 const LOITER_GRACE: Duration = Duration::from_secs(1);
 
 pub struct Settings {
-    pub rules: RulesFactory,
-    pub room_size: usize,
+    pub world: WorldSettings,
     pub flush: FlushPolicy,
     pub limits: Limits,
     pub trusted_proxies: Vec<IpNet>,
@@ -52,13 +51,11 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(Settings { rules, room_size, flush, limits, trusted_proxies }: Settings) -> Engine {
-        let move_rate = Rate::new(limits.moves_per_sec.into(), limits.move_burst);
-        let max_rooms = limits.max_rooms;
+    pub fn new(Settings { world, flush, limits, trusted_proxies }: Settings) -> Engine {
         Engine {
             sessions: Sessions::default(),
             admission: Admission::new(&limits, trusted_proxies),
-            world: RoomManager::new(WorldSettings { rules, room_size, max_rooms, move_rate }),
+            world: RoomManager::new(world),
             fanout: Fanout::new(flush, &limits),
             unfinished: Timers::default(),
             journal: Journal::default(),
@@ -128,9 +125,16 @@ impl Engine {
 
     /// When [`Self::fire_timers`] or [`Self::flush`] next has work to do.
     pub fn next_deadline(&self) -> Option<Time> {
+        self.next_timer().into_iter().chain(self.fanout.next_deadline()).min()
+    }
+
+    /// When [`Self::fire_timers`] next has work to do.
+    pub fn next_timer(&self) -> Option<Time> {
         let frame = self.unfinished.next().map(|began| began + self.limits.frame_timeout);
-        let deadlines = [self.world.next_deadline(), self.fanout.next_deadline(), frame];
-        deadlines.into_iter().chain([self.journal.next_deadline()]).flatten().min()
+        [self.world.next_deadline(), self.journal.next_deadline(), frame]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub fn fire_timers(&mut self, now: Time) {
@@ -152,13 +156,23 @@ impl Engine {
         }
     }
 
+    /// Acts on a session's room as its rules could.
+    pub fn arrange<T>(
+        &mut self,
+        id: SessionId,
+        now: Time,
+        act: impl FnOnce(&mut Room) -> T,
+    ) -> Option<T> {
+        self.world.arrange(self.sessions.open_mut(id)?.seat?.room, now, &mut self.fanout, act)
+    }
+
     fn enter(&mut self, id: SessionId, now: Time) {
-        let Some(room) = self.world.find_room() else {
+        let Some(ticket) = self.world.admit(id.into(), now, &mut self.fanout) else {
             return self.close(id, CloseReason::RoomsFull, now);
         };
         let session = &mut self.sessions[id];
-        self.fanout.join(id, room, &*session.codec);
-        session.seat = Some(self.world.enter(room, id.into(), now, &mut self.fanout));
+        self.fanout.join(id, ticket.room, &*session.codec);
+        session.seat = Some(self.world.enter(ticket, now, &mut self.fanout));
     }
 
     fn leave(&mut self, id: SessionId, now: Time) {

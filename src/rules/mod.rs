@@ -1,5 +1,6 @@
-//! The built-in games.
+//! The built-in games. They use only what any user's rules can.
 
+pub mod arena;
 mod roam;
 
 pub use roam::Roam;

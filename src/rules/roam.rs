@@ -1,6 +1,6 @@
 //! `roam`: players go where they say they go.
 
-use crate::world::Rules;
+use madang::Rules;
 
 /// Free movement, with no walls and no combat.
 pub struct Roam;

@@ -3,7 +3,7 @@
 use crate::engine::{CloseReason, SessionId, Transport};
 use crate::wire::Protocol;
 use crate::wire::client::{Notice, Seen, View, Watch};
-use crate::world::ObjectId;
+use crate::world::{Move, ObjectId, State};
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
@@ -12,7 +12,7 @@ pub struct Client {
     /// Its session, or why it has none.
     pub session: Result<SessionId, CloseReason>,
     pub watch: Watch,
-    pub view: BTreeMap<ObjectId, Seen>,
+    pub view: Memory,
     pub inbox: Vec<u8>,
     /// How many more bytes its socket takes, if that is limited.
     pub window: Option<usize>,
@@ -34,18 +34,37 @@ impl Client {
     }
 }
 
-impl View for BTreeMap<ObjectId, Seen> {
+/// What a client sees, and what it has been told lately.
+#[derive(Default)]
+pub struct Memory {
+    pub objects: BTreeMap<ObjectId, Seen>,
+    pub heard: Vec<Notice>,
+}
+
+impl Memory {
+    fn repose(&mut self, id: ObjectId, change: Move) {
+        self.objects.entry(id).and_modify(|seen| seen.pose = seen.pose.after(change));
+    }
+}
+
+impl View for Memory {
     fn knows(&mut self, id: ObjectId) -> bool {
-        self.contains_key(&id)
+        self.objects.contains_key(&id)
     }
 
     fn apply(&mut self, notice: Notice) {
+        self.heard.push(notice.clone());
         match notice {
-            Notice::Entered(seen) | Notice::Spawned(seen) => drop(self.insert(seen.id, seen)),
-            Notice::Despawned(id) => drop(self.remove(&id)),
-            Notice::Left => self.clear(),
-            Notice::Moved(id, change) => {
-                self.entry(id).and_modify(|seen| seen.pose = seen.pose.after(change));
+            Notice::Entered(seen) | Notice::Spawned(seen) => {
+                drop(self.objects.insert(seen.id, seen))
+            }
+            Notice::Despawned(id) => drop(self.objects.remove(&id)),
+            Notice::Left => self.objects.clear(),
+            Notice::Moved(id, change) => self.repose(id, change),
+            Notice::Cast(id, _) => self.repose(id, Move::default().in_state(State::Skill)),
+            Notice::Died(id, _) => self.repose(id, Move::default().in_state(State::Dead)),
+            Notice::HpChanged(id, hp) => {
+                self.objects.entry(id).and_modify(|seen| seen.stats.hp = hp);
             }
         }
     }
@@ -54,6 +73,8 @@ impl View for BTreeMap<ObjectId, Seen> {
 #[derive(Default)]
 pub struct Clients {
     pub all: Vec<Client>,
+    /// Whether what is written is thrown away unread.
+    pub blind: bool,
     by_name: HashMap<String, usize>,
     by_session: HashMap<SessionId, usize>,
 }
@@ -72,6 +93,9 @@ impl Clients {
 
 impl Transport for Clients {
     fn write(&mut self, session: SessionId, bytes: &[u8]) -> io::Result<usize> {
+        if self.blind {
+            return Ok(bytes.len());
+        }
         let client = &mut self.all[self.by_session[&session]];
         let taken = &bytes[..bytes.len().min(client.window.unwrap_or(usize::MAX))];
         client.window = client.window.map(|window| window - taken.len());

@@ -6,7 +6,7 @@
 //! ```
 //! use madang::{Cell, Protocol, testing::Game};
 //!
-//! let mut game = Game::new("");
+//! let mut game = Game::new("rules = 'roam'");
 //! let a = game.join_as("a", Protocol::Pdl).id();
 //! game.join_as("b", Protocol::Basic);
 //! game.player("a").move_to(Cell::new(3, 4));
@@ -17,13 +17,15 @@ mod client;
 mod player;
 
 pub use crate::engine::Counters;
-pub use crate::wire::client::Seen;
+pub use crate::wire::client::{Notice, Seen};
+#[cfg(test)]
+pub(crate) use client::Memory;
 pub use player::Player;
 
-use crate::config::Setup;
+use crate::config::{GameData, Options, Setup};
 use crate::engine::Engine;
 use crate::wire::Protocol;
-use crate::world::{GameObject, Time};
+use crate::world::{GameObject, Map, Time};
 use client::{Client, Clients};
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
@@ -38,13 +40,27 @@ pub struct Game {
 }
 
 impl Game {
-    /// Starts a server from the text of a config file.
+    /// Starts a server from the text of a config file. Its `seed` is 0 unless that gives one.
     ///
     /// # Panics
     /// If a server would not start from it.
     pub fn new(config: &str) -> Game {
-        let options = toml::from_str(config).unwrap_or_else(|error| panic!("{error}"));
-        let setup = Setup::new(options).unwrap_or_else(|error| panic!("{error:#}"));
+        Game::start(config, None)
+    }
+
+    /// Like [`Self::new`], on this map.
+    pub fn on_map(config: &str, map: Map) -> Game {
+        Game::start(config, Some(map))
+    }
+
+    fn start(config: &str, map: Option<Map>) -> Game {
+        let set_up = || {
+            let mut options: Options = toml::from_str(config)?;
+            options.seed.get_or_insert(0);
+            let data = GameData::read(&options)?;
+            Setup::new(options, GameData { map: map.unwrap_or(data.map), ..data })
+        };
+        let setup = set_up().unwrap_or_else(|error| panic!("{error:#}"));
         Game {
             engine: Engine::new(setup.engine),
             protocol: setup.listeners[0].1,
@@ -84,23 +100,37 @@ impl Game {
     pub fn advance(&mut self, time: Duration) {
         let end = self.now + time;
         while self.now < end {
-            let next = self.engine.next_deadline().filter(|&at| at > self.now);
-            self.now = next.map_or(end, |at| at.min(end));
-            self.engine.fire_timers(self.now);
+            let next =
+                if self.flushing { self.engine.next_deadline() } else { self.engine.next_timer() };
+            self.now = next.map_or(end, |at| at.clamp(self.now, end));
             self.settle();
         }
     }
 
+    /// Moves the clock on without firing a timer, as when the server's machine was busy.
+    pub fn skip(&mut self, time: Duration) {
+        self.now = self.now + time;
+    }
+
+    /// Has all clients throw away what they are sent from now on, so that a benchmark times the
+    /// server alone.
+    pub fn stop_watching(&mut self) {
+        self.clients.blind = true;
+    }
+
     /// Says whether output is written after every step, as it is at first. While it is not, it
-    /// gathers as on a busy server, and [`Self::flush_once`] writes some.
+    /// gathers as on a busy server, and [`Self::iterate`] writes some.
     pub fn set_flushing(&mut self, flushing: bool) {
         self.flushing = flushing;
         self.settle();
     }
 
-    /// Writes as much as one iteration of the server's loop would.
-    pub fn flush_once(&mut self) {
+    /// Fires as many timers and writes as much as one iteration of the server's loop would. Says
+    /// whether more is due.
+    pub fn iterate(&mut self) -> bool {
+        self.engine.fire_timers(self.now);
         self.engine.flush(self.now, &mut self.clients);
+        self.engine.next_deadline().is_some_and(|at| at <= self.now)
     }
 
     /// The truth: the objects of each room in the order they arrived, lowest room number first.
@@ -116,13 +146,15 @@ impl Game {
 
     /// Whether the server has no session, room or timer left.
     pub fn is_deserted(&self) -> bool {
-        self.engine.is_empty() && self.rooms().is_empty() && self.engine.next_deadline().is_none()
+        self.engine.is_empty()
+            && self.engine.world().is_empty()
+            && self.engine.next_deadline().is_none()
     }
 
     fn settle(&mut self) {
-        while self.flushing && self.engine.next_deadline().is_some_and(|at| at <= self.now) {
+        while self.engine.next_timer().is_some_and(|at| at <= self.now) {
             self.engine.fire_timers(self.now);
-            self.flush_once();
         }
+        while self.flushing && self.iterate() {}
     }
 }

@@ -1,10 +1,10 @@
 //! What a test does and sees as one client.
 
 use super::client::Client;
-use super::{Game, Seen};
+use super::{Game, Notice, Seen};
 use crate::engine::{CloseReason, Engine, SessionId};
 use crate::wire::client::Action;
-use crate::world::{Move, ObjectId, Time, Vec3};
+use crate::world::{Direction, Move, ObjectId, Room, State, Time, Vec3};
 
 /// One client of a [`Game`]. Its actions can be chained.
 pub struct Player<'a> {
@@ -28,17 +28,22 @@ impl Player<'_> {
 
     /// An object as it sees it.
     pub fn sees(&self, id: ObjectId) -> Option<&Seen> {
-        self.client().view.get(&id)
+        self.client().view.objects.get(&id)
     }
 
     /// All that it sees, itself included, by id.
     pub fn view(&self) -> impl Iterator<Item = &Seen> {
-        self.client().view.values()
+        self.client().view.objects.values()
     }
 
     /// Why the server closed or refused its connection, once it has.
     pub fn closed(&self) -> Option<CloseReason> {
         self.client().session.err()
+    }
+
+    /// What it has been told since this was last called.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        self.client_mut().view.heard.drain(..).collect()
     }
 
     /// The bytes that it has been sent since this was last called.
@@ -54,6 +59,32 @@ impl Player<'_> {
     /// Sends its pose as it sees it, after `change`.
     pub fn send_move(&mut self, change: Move) -> &mut Self {
         self.act(&Action::Move(self.me().map(|me| me.pose).unwrap_or_default().after(change)))
+    }
+
+    /// Turns to face a direction, standing idle.
+    pub fn face(&mut self, direction: Direction) -> &mut Self {
+        self.send_move(Move::default().facing(direction).in_state(State::Idle))
+    }
+
+    /// Walks one cell from where it sees itself.
+    pub fn step(&mut self, direction: Direction) -> &mut Self {
+        let here = self.me().map(|me| me.pose.position.cell()).unwrap_or_default();
+        self.send_move(Move::to(here.step(direction)).facing(direction).in_state(State::Moving))
+    }
+
+    /// Asks to use a skill.
+    pub fn cast(&mut self, skill: i32) -> &mut Self {
+        self.act(&Action::Skill(skill))
+    }
+
+    /// Acts on its room as the rules could, to set a scene.
+    ///
+    /// # Panics
+    /// If it is in no room.
+    pub fn arrange<T>(&mut self, act: impl FnOnce(&mut Room) -> T) -> T {
+        let mut result = None;
+        self.drive(|engine, session, now| result = engine.arrange(session, now, act));
+        result.expect("the player is in no room")
     }
 
     /// Leaves its room and stays connected, if its protocol can.

@@ -28,6 +28,10 @@ impl Codec for Mmo {
                 Ok(change) => Request::Command(Command::Move(change)),
                 Err(why) => Request::Invalid(why),
             },
+            Ok(MsgId::CSkill) => match proto::CSkill::decode(frame.body)?.info {
+                Some(info) => Request::Command(Command::Skill(info.skill_id)),
+                None => Request::Invalid("info is missing"),
+            },
             _ => Request::Unknown,
         })
     }
@@ -50,6 +54,18 @@ impl Codec for Mmo {
             Event::Moved(object) => {
                 let (object_id, pos_info) = (object.id().to_bits(), Some(object.pose.into()));
                 put(out, MsgId::SMove, &proto::SMove { object_id, pos_info });
+            }
+            Event::Cast { caster, skill: skill_id } => {
+                let (object_id, info) = (caster.to_bits(), Some(proto::SkillInfo { skill_id }));
+                put(out, MsgId::SSkill, &proto::SSkill { object_id, info });
+            }
+            Event::HpChanged(object) => {
+                let (object_id, hp) = (object.id().to_bits(), object.stats.hp);
+                put(out, MsgId::SChangeHp, &proto::SChangeHp { object_id, hp });
+            }
+            Event::Died { victim, attacker } => {
+                let (object_id, attacker_id) = (victim.to_bits(), attacker.to_bits());
+                put(out, MsgId::SDie, &proto::SDie { object_id, attacker_id });
             }
         }
     }

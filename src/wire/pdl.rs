@@ -56,7 +56,7 @@ impl Codec for Pdl {
                 }
             }
             Event::Moved(object) => put_each(out, S_BROADCAST_MOVE, [object]),
-            Event::Left => {}
+            _ => {}
         }
     }
 }

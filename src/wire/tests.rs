@@ -2,6 +2,7 @@
 
 use super::client::{Action, Seen, Watch};
 use super::*;
+use crate::testing::Memory;
 use crate::world::{Cell, Direction, GameObject, Kind, Move, ObjectId, Pose, State, Vec3};
 use clap::ValueEnum;
 use proptest::collection::vec;
@@ -57,10 +58,10 @@ fn player(number: u32, pose: Pose) -> GameObject {
 
 /// What a client of `protocol` sees after these events, and the bytes that told it.
 fn view_after(protocol: Protocol, events: &[Event]) -> (BTreeMap<ObjectId, Seen>, Vec<u8>) {
-    let (mut bytes, mut view) = (Vec::new(), BTreeMap::new());
+    let (mut bytes, mut view) = (Vec::new(), Memory::default());
     events.iter().for_each(|&event| protocol.codec().encode(event, &mut bytes));
     Watch::new(protocol).receive(&bytes, &mut view).unwrap();
-    (view, bytes)
+    (view.objects, bytes)
 }
 
 proptest! {
@@ -159,7 +160,7 @@ fn a_client_notices_what_it_could_not_survive() {
         for &protocol in Protocol::value_variants() {
             let mut bytes = Vec::new();
             events.iter().for_each(|&event| protocol.codec().encode(event, &mut bytes));
-            let error = Watch::new(protocol).receive(&bytes, &mut BTreeMap::new()).unwrap_err();
+            let error = Watch::new(protocol).receive(&bytes, &mut Memory::default()).unwrap_err();
             assert!(error.to_string().contains(fault), "{protocol}: {error}");
         }
     }

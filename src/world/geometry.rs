@@ -22,6 +22,11 @@ impl Vec3 {
         Cell::new(self.x.round() as i32, self.z.round() as i32)
     }
 
+    /// Whether `other` is within `range` on each ground axis.
+    pub fn is_within(self, range: f32, other: Vec3) -> bool {
+        (self.x - other.x).abs() <= range && (self.z - other.z).abs() <= range
+    }
+
     pub(crate) fn to_array(self) -> [f32; 3] {
         [self.x, self.y, self.z]
     }
@@ -40,6 +45,27 @@ impl Cell {
     /// A cell from its coordinates.
     pub const fn new(x: i32, y: i32) -> Cell {
         Cell { x, y }
+    }
+
+    /// The next cell in a direction.
+    pub fn step(self, direction: Direction) -> Cell {
+        let (dx, dy) = match direction {
+            Direction::Up => (0, 1),
+            Direction::Down => (0, -1),
+            Direction::Left => (-1, 0),
+            Direction::Right => (1, 0),
+        };
+        Cell::new(self.x.saturating_add(dx), self.y.saturating_add(dy))
+    }
+
+    /// How many steps away `other` is, with nothing in the way.
+    pub fn steps_to(self, other: Cell) -> u32 {
+        self.x.abs_diff(other.x).saturating_add(self.y.abs_diff(other.y))
+    }
+
+    /// The direction of `other`, if it is one step away.
+    pub fn direction_to(self, other: Cell) -> Option<Direction> {
+        Direction::ALL.into_iter().find(|&direction| self.step(direction) == other)
     }
 }
 
@@ -61,4 +87,9 @@ pub enum Direction {
     Left,
     /// Towards x + 1.
     Right,
+}
+
+impl Direction {
+    /// The four directions.
+    pub const ALL: [Direction; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 }

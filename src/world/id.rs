@@ -81,6 +81,10 @@ impl IdCounter {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.in_use.is_empty()
+    }
+
     pub fn release(&mut self, id: ObjectId) {
         self.in_use.remove(&id.number());
     }

@@ -6,6 +6,7 @@ use super::{ClientId, Direction, GameObject, ObjectId, RoomId, State, Vec3};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Move(Move),
+    Skill(i32),
 }
 
 /// A change of [`Pose`](super::Pose). A part that is `None` stays as it was.
@@ -57,19 +58,30 @@ pub enum Event<'a> {
         player: &'a GameObject,
         others: &'a [&'a GameObject],
     },
-    /// The receiver is no longer in the room.
+    /// The receiver is no longer in the room. If it enters again at once, it has been told to
+    /// despawn all else first: that is the one way of starting afresh that every client survives.
     Left,
     Spawned(&'a [&'a GameObject]),
     Despawned(&'a [ObjectId]),
     Moved(&'a GameObject),
+    Cast {
+        caster: ObjectId,
+        skill: i32,
+    },
+    HpChanged(&'a GameObject),
+    Died {
+        victim: ObjectId,
+        attacker: ObjectId,
+    },
 }
 
 /// Who is told of an [`Event`].
 #[derive(Clone, Copy, Debug)]
-pub enum Audience {
+pub enum Audience<'a> {
     One(ClientId),
     Room,
     AllBut(ClientId),
+    Viewers(&'a [ClientId]),
 }
 
 /// Takes the world's events, in the order they happen.

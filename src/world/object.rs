@@ -12,12 +12,21 @@ pub struct GameObject {
     pub pose: Pose,
     /// Its numbers.
     pub stats: Stats,
+    /// Who shot it, for a projectile. That object may have left.
+    pub owner: Option<ObjectId>,
     pub(super) client: Option<ClientId>,
 }
 
 impl GameObject {
     pub(crate) fn new(id: ObjectId, client: Option<ClientId>) -> GameObject {
-        GameObject { id, name: String::new(), pose: Pose::default(), stats: Stats::NOVICE, client }
+        GameObject {
+            id,
+            name: String::new(),
+            pose: Pose::default(),
+            stats: Stats::NOVICE,
+            owner: None,
+            client,
+        }
     }
 
     /// Its id, which also tells its kind.
@@ -28,6 +37,11 @@ impl GameObject {
     /// The cell that it is on.
     pub fn cell(&self) -> Cell {
         self.pose.position.cell()
+    }
+
+    /// The next cell in the direction that it faces.
+    pub fn front_cell(&self) -> Cell {
+        self.cell().step(self.pose.facing)
     }
 }
 

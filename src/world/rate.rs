@@ -11,9 +11,12 @@ pub struct Rate {
 }
 
 impl Rate {
-    /// `per_second` must be above zero. A burst is at least one.
+    /// A burst is at least one.
     pub fn new(per_second: f64, burst: u32) -> Rate {
-        Rate { interval: Duration::from_secs_f64(1.0 / per_second), burst: burst.max(1) }
+        Rate {
+            interval: Duration::try_from_secs_f64(1.0 / per_second).unwrap_or(Duration::MAX),
+            burst: burst.max(1),
+        }
     }
 }
 

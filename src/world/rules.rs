@@ -1,15 +1,59 @@
 //! What makes a room one game and not another.
 
-use super::scene::Room;
-use super::{Move, ObjectId};
+use super::{GameObject, Move, ObjectId, Room};
 use std::rc::Rc;
 
 /// A game. Each room has a value of its own, and calls it as things happen.
+///
+/// Every hook has a default, and the defaults alone are `roam`. Hooks run on the server's one
+/// thread, so they must not block.
+#[allow(unused_variables, reason = "the defaults name their parameters for the documentation")]
 pub trait Rules {
-    /// A player asks to move. Moves past the rate limit have been merged by now.
+    /// The room has been opened, and nobody is in it yet.
+    fn on_open(&mut self, room: &mut Room) {}
+
+    /// A player is about to enter: give it its place and its stats. With `false` it is turned
+    /// away, and the room counts as full until someone leaves.
+    fn admit(&mut self, room: &mut Room, player: &mut GameObject) -> bool {
+        true
+    }
+
+    /// A player has entered, and everyone has been told.
+    fn on_enter(&mut self, room: &mut Room, player: ObjectId) {}
+
+    /// A player is leaving. Its object is still in the room.
+    fn on_leave(&mut self, room: &mut Room, player: ObjectId) {}
+
+    /// A player asks to move. Nothing happens unless this hook makes it happen.
+    ///
+    /// Moves past the rate limit have been merged by now, and their numbers are finite.
     fn on_move(&mut self, room: &mut Room, player: ObjectId, change: Move) {
         room.move_object(player, change);
     }
+
+    /// Whether a move must reach [`Self::on_move`] at once, and never be merged with a later one.
+    /// Rules that say so must limit such moves themselves.
+    fn is_step(&self, room: &Room, player: ObjectId, change: Move) -> bool {
+        false
+    }
+
+    /// A player asks to use a skill.
+    fn on_skill(&mut self, room: &mut Room, player: ObjectId, skill: i32) {
+        room.cast(player, skill);
+    }
+
+    /// A timer from [`Room::set_timer`] is due.
+    fn on_timer(&mut self, room: &mut Room, timer: Timer) {}
+}
+
+/// Names a timer of a room. Each name has at most one time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Timer {
+    /// An object's own timer. It is cancelled when the object is removed.
+    Object(ObjectId),
+    /// A timer with any number that the rules choose.
+    Tag(u32),
 }
 
 /// Makes the rules of each new room.

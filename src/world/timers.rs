@@ -48,6 +48,11 @@ impl<K: Copy + Ord + Hash> Timers<K> {
         self.heap.peek().map(|&Reverse((at, ..))| at)
     }
 
+    /// The key of the earliest deadline, if that is not after `now`.
+    pub fn peek_due(&self, now: Time) -> Option<K> {
+        self.heap.peek().filter(|Reverse((at, ..))| *at <= now).map(|&Reverse((.., key))| key)
+    }
+
     /// Removes the earliest deadline if it is not after `now`.
     pub fn pop_due(&mut self, now: Time) -> Option<K> {
         self.pop_older(Duration::ZERO, now)

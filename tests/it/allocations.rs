@@ -26,6 +26,7 @@ fn relaying_a_move_allocates_nothing_once_warm() {
         |game: &mut Game| names.iter().map(|n| game.player(n).take_bytes().len()).sum::<usize>();
     play(&mut game);
     take_bytes(&mut game);
+    names.iter().for_each(|name| drop(game.player(name).take_notices()));
 
     assert_eq!(allocation_counter::measure(|| play(&mut game)).count_total, 0);
     assert!(take_bytes(&mut game) > 10 * 40 * 40 * 8 && game.counters().merged_moves > 0);

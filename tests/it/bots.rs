@@ -12,7 +12,7 @@ fn every_move_is_delivered_to_everyone_in_its_room() {
             scope.spawn(move || {
                 let server = Server::start(&format!("protocol = '{protocol}'\nrules = 'roam'\nroom_size = 4"));
                 let args = format!(
-                    "bots --connect {} --protocol {protocol} --clients 6 --hz 5 --secs 1 --warmup 0 --json",
+                    "bots --connect {} --protocol {protocol} --rules roam --clients 6 --hz 5 --secs 1 --warmup 0 --json",
                     server.address()
                 );
                 let output = run(&args.split(' ').collect::<Vec<_>>());
@@ -24,6 +24,17 @@ fn every_move_is_delivered_to_everyone_in_its_room() {
             });
         }
     });
+}
+
+#[test]
+fn a_lone_bot_walks_the_demo_map_with_no_step_refused() {
+    let server = Server::start("demo = true\nmonsters = 0");
+    let args = format!(
+        "bots --connect {} --demo --clients 1 --cast-every 2 --secs 1 --warmup 0",
+        server.address()
+    );
+    let said = String::from_utf8(run(&args.split(' ').collect::<Vec<_>>()).stdout).unwrap();
+    assert!(said.contains("sent 10 moves") && said.contains("accepted   100.00%"), "{said}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Flags and the config file.
 
-use crate::process::{PROGRAM, Server, refusal};
+use crate::process::{PROGRAM, Server, refusal, run};
 use std::process::Command;
 
 fn protocols(flags: &[&str], config: &[u8]) -> Vec<String> {
@@ -49,4 +49,40 @@ fn a_fault_in_the_file_names_the_file_the_line_and_the_cause() {
             "{said}"
         );
     }
+}
+
+#[test]
+fn check_reads_the_files_beside_the_config_and_says_what_they_hold() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("game.toml", "map = 'Map.txt'\nstats = 'Stats.json'\nskills = 'Skills.json'"),
+        ("Map.txt", "0\n2\n0\n1\n100\n011"),
+        ("Stats.json", "{stats: [{level: 1, maxHp: 9, attack: 1, speed: 2}, {level: 2}]}"),
+        ("Skills.json", "{skills: [{id: 1, skillType: 'SkillAuto'}, {id: 5, skillType: 'Heal'}]}"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let config = folder.path().join("game.toml");
+    let check = ["check", "--config", config.to_str().unwrap()];
+    let said = String::from_utf8(run(&check).stdout).unwrap();
+    assert!(
+        said.starts_with("Map.txt: 3x2, 3 walls\nStats.json: 2 levels\nSkills.json: 2 skills\n"),
+        "{said}"
+    );
+    assert!(said.contains("Skills.json: skill 5 has the unknown type \"Heal\""), "{said}");
+
+    assert!(refusal(&[&check[..], &["--monsters", "3"]].concat()).contains("3 open cells"));
+    std::fs::write(folder.path().join("Stats.json"), "{stats: [{level: 1, maxHp: 9, attack: 1}]}")
+        .unwrap();
+    assert!(
+        refusal(&check).contains("Stats.json: entry 1 (level 1): the first level has no `speed`")
+    );
+}
+
+#[test]
+fn the_arena_is_refused_for_another_protocol() {
+    assert!(
+        refusal(&["check", "--rules", "arena", "--protocol", "pdl"])
+            .contains("needs the mmo protocol")
+    );
 }

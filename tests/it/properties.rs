@@ -5,9 +5,18 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+fn play() -> impl Strategy<Value = Deed> {
+    let cells = prop_oneof![4 => Just(1), 1 => 0..3u8];
+    prop_oneof![
+        3 => (0..4u8, cells, 0..4u8).prop_map(|(way, cells, state)| Deed::Walk { way, cells, state }),
+        1 => (0..3u8).prop_map(Deed::Cast),
+    ]
+}
+
 fn deed() -> impl Strategy<Value = Deed> {
     prop_oneof![
-        20 => any::<[i8; 3]>().prop_map(Deed::Move),
+        40 => play(),
+        10 => any::<[i8; 3]>().prop_map(Deed::Move),
         1 => Just(Deed::Leave),
         1 => Just(Deed::Disconnect),
         4 => (0..60u8).prop_map(Deed::ReadOnly),
@@ -21,16 +30,25 @@ fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         2 => any::<u8>().prop_map(|protocol| Step::Join { protocol }),
         10 => (any::<u8>(), deed()).prop_map(|(index, deed)| Step::Client(index, deed)),
-        5 => Just(Step::FlushOnce),
+        5 => Just(Step::Iterate),
         1 => any::<u8>().prop_map(|ms| Step::Wait { ms }),
     ]
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, ..ProptestConfig::default() })]
 
     #[test]
-    fn every_view_equals_its_room(room_size: u8, flush_budget: u8, steps in vec(step(), 0..200)) {
-        model::check(&Script { room_size, flush_budget, steps });
+    fn every_view_equals_what_it_should_see(arena: bool, set_up: [u8; 4], steps in vec(step(), 0..300)) {
+        let [room_size, flush_budget, vision, monsters] = set_up;
+        model::check(&Script { arena, room_size, flush_budget, vision, monsters, steps });
+    }
+
+    #[test]
+    fn two_clients_in_a_hurry_keep_to_the_pace_and_the_cooldowns(deeds in vec((0..2u8, play(), 0..3u8), 200)) {
+        let joins = [0, 0].map(|protocol| Step::Join { protocol });
+        let rush = deeds.into_iter().flat_map(|(who, deed, ms)| [Step::Client(who, deed), Step::Wait { ms }, Step::Iterate]);
+        let steps = joins.into_iter().chain(rush).collect();
+        model::check(&Script { arena: true, room_size: 1, flush_budget: 0, vision: 0, monsters: 0, steps });
     }
 }

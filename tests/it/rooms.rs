@@ -43,7 +43,7 @@ fn an_mmo_client_enters_idle_facing_down_and_gets_its_own_move_back() {
     let mut game = Game::new("rules = 'roam'");
     let entry = "3100 0000 0a2b 0881808008 120f506c617965725f3136373737323137 1a021001
                  220f080110c80118c80120142d00002041 0400 0200";
-    assert_eq!(game.join("a").take_bytes(), bytes(&entry.replace('\n', "")));
+    assert_eq!(game.join("a").take_bytes(), bytes(entry));
     let echo = game.player("a").send(&bytes("0c00 0400 0a06080110031801")).take_bytes();
     assert_eq!(echo, bytes("1100 0500 0881808008 1206080110031801"));
 }
@@ -82,11 +82,11 @@ fn a_flush_keeps_to_its_budget_and_a_small_room_does_not_wait_for_a_large_one() 
     game.player("0").move_to(Cell::new(1, 1));
     game.player("22").move_to(Cell::new(1, 1));
 
-    game.flush_once();
+    game.iterate();
     let first = served(&mut game);
     assert!(first.len() == 4 && first.iter().all(|&n| n < 20), "{first:?}");
     game.player("0").move_to(Cell::new(2, 2));
-    game.flush_once();
+    game.iterate();
     let second = served(&mut game);
     assert_eq!(second[4..], [20, 21, 22]);
     assert!(second.iter().all(|n| !first.contains(n)), "new output must not restart the sweep");

@@ -12,8 +12,16 @@ pub struct Mmo;
 
 impl Dialect for Mmo {
     fn encode(&mut self, action: &Action, out: &mut Vec<u8>) {
-        if let Action::Move(pose) = *action {
-            put(out, MsgId::CMove, &proto::CMove { pos_info: Some(pose.into()) });
+        match *action {
+            Action::Move(pose) => {
+                put(out, MsgId::CMove, &proto::CMove { pos_info: Some(pose.into()) })
+            }
+            Action::Skill(skill_id) => put(
+                out,
+                MsgId::CSkill,
+                &proto::CSkill { info: Some(proto::SkillInfo { skill_id }) },
+            ),
+            Action::Leave => {}
         }
     }
 
@@ -39,6 +47,18 @@ impl Dialect for Mmo {
                 let moved = proto::SMove::decode(frame.body)?;
                 let to = to_move(moved.pos_info).map_err(Malformed::Senseless)?;
                 tell(Notice::Moved(id(moved.object_id)?, to));
+            }
+            Ok(MsgId::SSkill) => {
+                let cast = proto::SSkill::decode(frame.body)?;
+                tell(Notice::Cast(id(cast.object_id)?, present(cast.info)?.skill_id));
+            }
+            Ok(MsgId::SChangeHp) => {
+                let change = proto::SChangeHp::decode(frame.body)?;
+                tell(Notice::HpChanged(id(change.object_id)?, change.hp));
+            }
+            Ok(MsgId::SDie) => {
+                let death = proto::SDie::decode(frame.body)?;
+                tell(Notice::Died(id(death.object_id)?, id(death.attacker_id)?));
             }
             _ => return Err(NOT_FOR_CLIENTS),
         }

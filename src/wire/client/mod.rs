@@ -15,17 +15,30 @@ use crate::world::{Move, ObjectId, Pose, Stats};
 pub enum Action {
     /// Say where it is: as much of the pose as its protocol carries.
     Move(Pose),
+    Skill(i32),
     Leave,
 }
 
 /// What a client is told.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Notice {
+    /// It is in a room, as this object.
     Entered(Seen),
+    /// It is no longer in the room.
     Left,
+    /// An object has appeared.
     Spawned(Seen),
+    /// An object has gone.
     Despawned(ObjectId),
+    /// An object has moved.
     Moved(ObjectId, Move),
+    /// An object has used this skill.
+    Cast(ObjectId, i32),
+    /// An object has this much health.
+    HpChanged(ObjectId, i32),
+    /// The first object was killed by the second.
+    Died(ObjectId, ObjectId),
 }
 
 /// An object as a client knows it. What its protocol does not carry is the default.

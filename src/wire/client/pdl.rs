@@ -18,6 +18,7 @@ impl Dialect for Pdl {
         match action {
             Action::Move(pose) => frame::put(out, C_MOVE, |out| put_position(out, pose.position)),
             Action::Leave => frame::put(out, C_LEAVE_GAME, |_| {}),
+            _ => {}
         }
     }
 

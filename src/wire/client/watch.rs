@@ -94,7 +94,14 @@ fn check(
         (Notice::Spawned(seen), _) if view.knows(seen.id) => return Err("spawned twice"),
         (Notice::Spawned(_), _) => {}
         (Notice::Despawned(id), Some(own)) if *id == own => return Err("told of its own leave"),
-        (Notice::Despawned(id) | Notice::Moved(id, _), _) => {
+        (
+            Notice::Despawned(id)
+            | Notice::Moved(id, _)
+            | Notice::Cast(id, _)
+            | Notice::HpChanged(id, _)
+            | Notice::Died(id, _),
+            _,
+        ) => {
             if !view.knows(*id) {
                 return Err("about an object that was not spawned");
             }

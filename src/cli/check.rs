@@ -1,0 +1,14 @@
+//! `madang check`: reads what `serve` would, and says what was understood.
+
+use crate::config::{GameData, Options, Setup};
+use anyhow::Result;
+
+pub fn run(options: Options) -> Result<()> {
+    let options = options.over_config_file()?;
+    let data = GameData::read(&options)?;
+    let setup = Setup::new(options, data)?;
+    setup.summary.iter().for_each(|line| println!("{line}"));
+    setup.listeners.iter().for_each(|(address, protocol)| println!("{protocol} on {address}"));
+    setup.warnings.iter().for_each(|line| println!("warning: {line}"));
+    Ok(())
+}

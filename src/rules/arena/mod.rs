@@ -1,0 +1,94 @@
+//! `arena`: a grid on which the server has the last word. `docs/arena.md` describes the game.
+
+mod combat;
+mod monster;
+mod settings;
+mod walker;
+
+pub use settings::{MonsterSettings, Settings, Spawn};
+
+use combat::Arrow;
+use madang::{Cell, GameObject, Kind, Move, ObjectId, Pose, Room, Rules, Time, Timer};
+use monster::Mind;
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+use walker::Walker;
+
+pub struct Arena {
+    settings: Rc<Settings>,
+    players: FxHashMap<ObjectId, Player>,
+    arrows: FxHashMap<ObjectId, Arrow>,
+    /// The monsters that are awake. One that sleeps has no entry and no timer.
+    minds: FxHashMap<ObjectId, Mind>,
+    /// Numbers the timers of monsters that are to come back.
+    deaths: u32,
+}
+
+#[derive(Default)]
+struct Player {
+    walker: Walker,
+    /// When each skill that it has used is next due.
+    cooldowns: FxHashMap<i32, Time>,
+}
+
+impl Arena {
+    pub fn new(settings: Rc<Settings>) -> Arena {
+        let (players, arrows, minds) = Default::default();
+        Arena { settings, players, arrows, minds, deaths: 0 }
+    }
+
+    /// Stands a player on a free cell, if there is one.
+    fn place(&self, room: &Room, player: &mut GameObject) -> bool {
+        let cell = match self.settings.spawn {
+            Spawn::Origin => room.nearest_free(Cell::new(0, 0)),
+            Spawn::Random => room.random_free(),
+        };
+        cell.map(|cell| player.pose = Pose::default().after(Move::to(cell))).is_some()
+    }
+}
+
+impl Rules for Arena {
+    fn on_open(&mut self, room: &mut Room) {
+        (0..self.settings.monsters).for_each(|_| self.spawn_monster(room));
+    }
+
+    fn admit(&mut self, room: &mut Room, player: &mut GameObject) -> bool {
+        player.stats = self.settings.stats.novice();
+        self.place(room, player)
+    }
+
+    fn on_enter(&mut self, room: &mut Room, player: ObjectId) {
+        self.players.insert(player, Player::default());
+        self.wake_monsters_near(room, player);
+    }
+
+    fn on_leave(&mut self, _: &mut Room, player: ObjectId) {
+        self.players.remove(&player);
+    }
+
+    fn is_step(&self, room: &Room, id: ObjectId, change: Move) -> bool {
+        self.players.get(&id).is_some_and(|player| player.walker.may_step(room, id, change))
+    }
+
+    fn on_move(&mut self, room: &mut Room, id: ObjectId, change: Move) {
+        let Some(Player { walker, .. }) = self.players.get_mut(&id) else { return };
+        if walker.walk(room, id, change) {
+            self.wake_monsters_near(room, id);
+        } else if walker.seems_lost() {
+            self.settings.warn_of_another_map(id, room.now());
+        }
+    }
+
+    fn on_skill(&mut self, room: &mut Room, player: ObjectId, skill: i32) {
+        self.cast(room, player, skill);
+    }
+
+    fn on_timer(&mut self, room: &mut Room, timer: Timer) {
+        let Timer::Object(id) = timer else { return self.spawn_monster(room) };
+        match (id.kind(), self.players.get_mut(&id)) {
+            (_, Some(player)) => player.walker.put_back(room, id),
+            (Kind::Projectile, _) => self.fly(room, id),
+            _ => self.think(room, id),
+        }
+    }
+}

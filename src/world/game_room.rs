@@ -1,0 +1,154 @@
+//! One room: its scene, its rules, and the pace at which players' commands reach them.
+
+use super::manager::Shared;
+use super::objects::ObjectManager;
+use super::room::Scene;
+use super::{Bucket, Command, GameObject, Move, ObjectId, Room, RoomId, Rules, Sink, Time, Timers};
+use rustc_hash::FxHashMap;
+use std::time::Duration;
+
+/// What firing a timer counts as, in nodes of the path budget.
+const TIMER_COST: usize = 16;
+
+/// How late a timer may fire and still have the next count from when it was due. Any later, and
+/// catching up would be a visible rush.
+const MAX_CATCH_UP: Duration = Duration::from_millis(10);
+
+/// What a room borrows for the length of one call.
+pub struct Context<'a> {
+    pub now: Time,
+    pub shared: &'a mut Shared,
+    pub sink: &'a mut dyn Sink,
+}
+
+pub struct GameRoom {
+    id: RoomId,
+    rules: Box<dyn Rules>,
+    scene: Scene,
+    players: FxHashMap<ObjectId, Throttle>,
+    /// When each held move has its turn.
+    turns: Timers<ObjectId>,
+}
+
+/// Keeps a player to the rate limits. Moves that come early are merged into one, and held.
+#[derive(Default)]
+struct Throttle {
+    moves: Bucket,
+    held: Option<Move>,
+    relays: Bucket,
+}
+
+impl GameRoom {
+    pub fn new(id: RoomId, rules: Box<dyn Rules>) -> GameRoom {
+        let (scene, players, turns) = Default::default();
+        GameRoom { id, rules, scene, players, turns }
+    }
+
+    pub fn player_count(&self) -> usize {
+        self.players.len()
+    }
+
+    pub fn objects(&self) -> &ObjectManager {
+        &self.scene.objects
+    }
+
+    pub fn next_deadline(&self) -> Option<Time> {
+        self.turns.next().into_iter().chain(self.scene.timers.next()).min()
+    }
+
+    pub fn enter(&mut self, player: GameObject, cx: &mut Context) {
+        let id = player.id();
+        self.players.insert(id, Throttle::default());
+        self.play(cx, |rules, room| {
+            room.add(player);
+            rules.on_enter(room, id);
+        });
+    }
+
+    pub fn leave(&mut self, player: ObjectId, cx: &mut Context) {
+        self.release_held_move(player, cx);
+        self.play(cx, |rules, room| {
+            rules.on_leave(room, player);
+            room.discard(player);
+        });
+        self.players.remove(&player);
+    }
+
+    pub fn apply(&mut self, player: ObjectId, command: Command, cx: &mut Context) {
+        match command {
+            Command::Move(change) => self.throttle_move(player, change, cx),
+            Command::Skill(skill) => {
+                let Some(throttle) = self.players.get_mut(&player) else { return };
+                if throttle.relays.take(cx.shared.settings.relay_rate, cx.now) {
+                    self.release_held_move(player, cx);
+                    self.play(cx, |rules, room| rules.on_skill(room, player, skill));
+                }
+            }
+        }
+    }
+
+    pub fn fire_timers(&mut self, cx: &mut Context) {
+        while let Some(player) = self.turns.pop_due(cx.now) {
+            self.release_held_move(player, cx);
+        }
+        while cx.shared.has_budget()
+            && let Some(due) = self.scene.timers.next()
+            && let Some(timer) = self.scene.timers.pop_due(cx.now)
+        {
+            cx.shared.spend(TIMER_COST);
+            self.play(cx, |rules, room| {
+                if room.now - due <= MAX_CATCH_UP {
+                    room.timer_base = due;
+                }
+                rules.on_timer(room, timer);
+            });
+        }
+    }
+
+    pub fn release_held_moves(&mut self, cx: &mut Context) {
+        while let Some(player) = self.turns.pop_due(Time::NEVER) {
+            self.release_held_move(player, cx);
+        }
+    }
+
+    pub fn play<T>(
+        &mut self,
+        cx: &mut Context,
+        hook: impl FnOnce(&mut dyn Rules, &mut Room) -> T,
+    ) -> T {
+        let (id, scene, now) = (self.id, &mut self.scene, cx.now);
+        hook(
+            &mut *self.rules,
+            &mut Room { id, scene, shared: cx.shared, sink: cx.sink, now, timer_base: now },
+        )
+    }
+
+    fn throttle_move(&mut self, player: ObjectId, mut change: Move, cx: &mut Context) {
+        let is_step = self.play(cx, |rules, room| rules.is_step(room, player, change));
+        let Some(throttle) = self.players.get_mut(&player) else { return };
+        let rate = cx.shared.settings.move_rate;
+        if let Some(held) = throttle.held.take() {
+            change = held.then(change);
+            cx.shared.merged_moves += 1;
+            if !is_step {
+                throttle.held = Some(change);
+                return;
+            }
+            self.turns.cancel(player);
+        }
+        if is_step || throttle.moves.take(rate, cx.now) {
+            self.play(cx, |rules, room| rules.on_move(room, player, change));
+        } else {
+            throttle.held = Some(change);
+            self.turns.set(player, cx.now + throttle.moves.wait(rate, cx.now));
+        }
+    }
+
+    fn release_held_move(&mut self, player: ObjectId, cx: &mut Context) {
+        let Some(throttle) = self.players.get_mut(&player) else { return };
+        let Some(change) = throttle.held.take() else { return };
+        throttle.moves.take(cx.shared.settings.move_rate, cx.now);
+        self.turns.cancel(player);
+        self.play(cx, |rules, room| rules.on_move(room, player, change));
+    }
+}

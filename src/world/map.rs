@@ -1,0 +1,66 @@
+//! The ground: its bounds and its walls.
+
+use super::Cell;
+use fixedbitset::FixedBitSet;
+
+/// A rectangle of cells, some of them walls. All rooms share one.
+///
+/// It parses from the text of a map file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Map {
+    min: Cell,
+    max: Cell,
+    /// Row by row, the top one first.
+    walls: FixedBitSet,
+    wall_count: usize,
+}
+
+impl Map {
+    pub(crate) fn new(min: Cell, max: Cell, walls: FixedBitSet) -> Map {
+        Map { min, max, wall_count: walls.count_ones(..), walls }
+    }
+
+    /// The bottom left cell.
+    pub fn min(&self) -> Cell {
+        self.min
+    }
+
+    /// The top right cell.
+    pub fn max(&self) -> Cell {
+        self.max
+    }
+
+    /// Whether a cell is on the map and not a wall.
+    pub fn is_open(&self, Cell { x, y }: Cell) -> bool {
+        (self.min.x..=self.max.x).contains(&x)
+            && (self.min.y..=self.max.y).contains(&y)
+            && !self
+                .walls
+                .contains((self.max.y - y) as usize * self.width() + (x - self.min.x) as usize)
+    }
+
+    pub(crate) fn open_cells(&self) -> usize {
+        self.width() * self.height() - self.wall_count
+    }
+
+    fn width(&self) -> usize {
+        (self.max.x - self.min.x + 1) as usize
+    }
+
+    fn height(&self) -> usize {
+        (self.max.y - self.min.y + 1) as usize
+    }
+}
+
+impl Default for Map {
+    /// Open ground of ±500 cells.
+    fn default() -> Map {
+        Map::new(Cell::new(-500, -500), Cell::new(500, 500), FixedBitSet::new())
+    }
+}
+
+impl std::fmt::Display for Map {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}x{}, {} walls", self.width(), self.height(), self.wall_count)
+    }
+}

@@ -1,0 +1,128 @@
+//! Who is told what. Without vision, everyone is told everything. With it, two objects see each
+//! other while they are in range, so nothing is stored: what a move changes is the difference
+//! between what is near its two ends.
+
+use super::Room;
+use crate::world::{Audience, ClientId, Event, GameObject, ObjectId, Vec3};
+
+/// Lists that are kept between moves, so that a move does not allocate them.
+#[derive(Default)]
+pub struct Scratch {
+    viewers: Vec<ClientId>,
+    lost: Crossing,
+    found: Crossing,
+}
+
+/// What a move took out of range, or brought into it.
+#[derive(Default)]
+struct Crossing {
+    ids: Vec<ObjectId>,
+    clients: Vec<ClientId>,
+}
+
+impl Room<'_> {
+    pub(super) fn tell_owner(&mut self, object: &GameObject, event: Event) {
+        if let Some(client) = object.client {
+            self.sink.emit(self.id, Audience::One(client), event);
+        }
+    }
+
+    /// Tells those who see an object, its own client among them.
+    pub(super) fn tell_viewers(&mut self, id: ObjectId, event: impl FnOnce(&GameObject) -> Event) {
+        let objects = &self.scene.objects;
+        if let Some(object) = objects.get(id) {
+            let audience = self.shared.audience(objects, object.pose.position);
+            self.sink.emit(self.id, audience.unwrap_or(Audience::Room), event(object));
+        }
+    }
+
+    /// For an object that is not in the room yet.
+    pub(super) fn tell_spawn(&mut self, object: &GameObject) {
+        self.tell_others(object, Event::Spawned(&[object]));
+    }
+
+    /// For an object that has been taken out.
+    pub(super) fn tell_despawn(&mut self, object: &GameObject) {
+        self.tell_others(object, Event::Despawned(&[object.id()]));
+    }
+
+    pub(super) fn tell_entry(&mut self, player: &GameObject) {
+        let Some(client) = player.client else { return };
+        let others = &self.scene.objects.in_order(self.seen_by(player));
+        self.sink.emit(self.id, Audience::One(client), Event::Entered { player, others });
+    }
+
+    /// Clears a client's view, before it enters again.
+    pub(super) fn tell_forget(&mut self, player: &GameObject) {
+        let Some(client) = player.client else { return };
+        let others = self.scene.objects.in_order(self.seen_by(player));
+        let others: Vec<_> = others.into_iter().map(GameObject::id).collect();
+        if !others.is_empty() {
+            self.sink.emit(self.id, Audience::One(client), Event::Despawned(&others));
+        }
+        self.sink.emit(self.id, Audience::One(client), Event::Left);
+    }
+
+    pub(super) fn tell_move(&mut self, id: ObjectId, from: Vec3) {
+        let objects = &self.scene.objects;
+        let Some(object) = objects.get(id) else { return };
+        let to = object.pose.position;
+        let Some(range) = self.shared.settings.vision.filter(|_| to != from) else {
+            return self.tell_viewers(id, |object| Event::Moved(object));
+        };
+
+        let Scratch { viewers, lost, found } = &mut self.shared.scratch;
+        viewers.clear();
+        viewers.extend(object.client);
+        for (crossing, here, there) in [(&mut *lost, from, to), (&mut *found, to, from)] {
+            crossing.ids.clear();
+            crossing.clients.clear();
+            objects.index().near(here, range, |spot| match spot.position.is_within(range, there) {
+                _ if spot.id == id => {}
+                true => viewers.extend(spot.client.filter(|_| here == to)),
+                false => {
+                    crossing.ids.push(spot.id);
+                    crossing.clients.extend(spot.client);
+                }
+            });
+        }
+
+        let mut emit = |audience, event: Event<'_>| self.sink.emit(self.id, audience, event);
+        emit(Audience::Viewers(viewers), Event::Moved(object));
+        emit(Audience::Viewers(&lost.clients), Event::Despawned(&[id]));
+        emit(Audience::Viewers(&found.clients), Event::Spawned(&[object]));
+        let Some(mover) = object.client.map(Audience::One) else { return };
+        if !lost.ids.is_empty() {
+            emit(mover, Event::Despawned(&lost.ids));
+        }
+        if !found.ids.is_empty() {
+            emit(mover, Event::Spawned(&objects.in_order(found.ids.iter().copied())));
+        }
+    }
+
+    fn tell_others(&mut self, absent: &GameObject, event: Event) {
+        let everyone = absent.client.map_or(Audience::Room, Audience::AllBut);
+        let audience = self.shared.audience(&self.scene.objects, absent.pose.position);
+        self.sink.emit(self.id, audience.unwrap_or(everyone), event);
+    }
+
+    /// The other objects that a player sees.
+    fn seen_by(&self, player: &GameObject) -> Vec<ObjectId> {
+        let mut ids = match self.shared.settings.vision {
+            Some(range) => self.nearby(player.pose.position, range),
+            None => self.scene.objects.ids().collect(),
+        };
+        ids.retain(|&id| id != player.id());
+        ids
+    }
+}
+
+impl crate::world::manager::Shared {
+    /// Those who see a place; `None` if everyone does.
+    fn audience(&mut self, objects: &super::ObjectManager, place: Vec3) -> Option<Audience<'_>> {
+        let (range, viewers) = (self.settings.vision?, &mut self.scratch.viewers);
+        viewers.clear();
+        objects.index().near(place, range, |spot| viewers.extend(spot.client));
+        Some(Audience::Viewers(viewers))
+    }
+}

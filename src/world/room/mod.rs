@@ -1,0 +1,171 @@
+//! A room as its rules see it. Every change goes through here and is told to the players as it is
+//! made, so their views cannot drift from the truth.
+
+mod ground;
+mod interest;
+
+pub(super) use interest::Scratch;
+
+use super::manager::Shared;
+use super::objects::ObjectManager;
+use super::{
+    Event, GameObject, Kind, Move, ObjectId, Pose, RoomId, Sink, State, Stats, Time, Timer, Timers,
+};
+use rand::RngExt;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+/// All that a room holds but its rules.
+#[derive(Default)]
+pub(super) struct Scene {
+    pub objects: ObjectManager,
+    pub timers: Timers<Timer>,
+}
+
+/// The room that a hook of [`Rules`](super::Rules) was called for.
+///
+/// Whatever is changed through it is told to the players who can see it. A call that names an
+/// object which is not in the room does nothing.
+pub struct Room<'a> {
+    pub(super) id: RoomId,
+    pub(super) scene: &'a mut Scene,
+    pub(super) shared: &'a mut Shared,
+    pub(super) sink: &'a mut dyn Sink,
+    pub(super) now: Time,
+    /// What new timers count from: for one set by a timer, when that was due.
+    pub(super) timer_base: Time,
+}
+
+impl Room<'_> {
+    /// The time.
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    /// An object of this room.
+    pub fn object(&self, id: ObjectId) -> Option<&GameObject> {
+        self.scene.objects.get(id)
+    }
+
+    /// All objects, in the order they arrived.
+    pub fn objects(&self) -> Vec<&GameObject> {
+        self.scene.objects.in_order(self.scene.objects.ids())
+    }
+
+    /// A random number. The same `seed` in the config gives the same game.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    pub fn random(&self, range: RangeInclusive<i32>) -> i32 {
+        self.shared.rng.borrow_mut().random_range(range)
+    }
+
+    /// Has [`Rules::on_timer`](super::Rules::on_timer) called after `delay`, in place of any time
+    /// that `timer` had. A timer that sets itself again keeps its period without drifting.
+    pub fn set_timer(&mut self, timer: Timer, delay: Duration) {
+        self.scene.timers.set(timer, self.timer_base + delay);
+    }
+
+    /// Stops a timer, if it is set.
+    pub fn cancel_timer(&mut self, timer: Timer) {
+        self.scene.timers.cancel(timer);
+    }
+
+    /// Adds a monster or a projectile, as `describe` leaves it.
+    ///
+    /// # Panics
+    /// For [`Kind::Player`]: only a client makes one of those.
+    pub fn spawn(&mut self, kind: Kind, describe: impl FnOnce(&mut GameObject)) -> ObjectId {
+        assert_ne!(kind, Kind::Player, "only a client can make a player");
+        let mut object = GameObject::new(self.shared.ids.take(kind), None);
+        describe(&mut object);
+        let id = object.id();
+        self.add(object);
+        id
+    }
+
+    /// Removes a monster or a projectile. A player stays until its client leaves.
+    pub fn remove(&mut self, id: ObjectId) {
+        if !id.is_player() {
+            self.discard(id);
+        }
+    }
+
+    /// Moves or turns an object. No wall or creature stops it: that is for the rules to check.
+    pub fn move_object(&mut self, id: ObjectId, change: Move) {
+        if let Some(old) = self.scene.objects.repose(id, |pose| pose.after(change)) {
+            self.tell_move(id, old.position);
+        }
+    }
+
+    /// Shows an object using a skill, which puts it in [`State::Skill`].
+    pub fn cast(&mut self, caster: ObjectId, skill: i32) {
+        self.scene.objects.repose(caster, |pose| Pose { state: State::Skill, ..pose });
+        self.tell_viewers(caster, |_| Event::Cast { caster, skill });
+    }
+
+    /// Sets an object's health, within 0 and its maximum.
+    pub fn set_hp(&mut self, id: ObjectId, hp: i32) {
+        if let Some(stats) = self.scene.objects.stats_mut(id) {
+            stats.hp = hp.min(stats.max_hp).max(0);
+            self.tell_viewers(id, |object| Event::HpChanged(object));
+        }
+    }
+
+    /// Sets all of an object's stats. Other clients are told of its health at once, and of the
+    /// rest when it is next spawned for them.
+    pub fn set_stats(&mut self, id: ObjectId, new: Stats) {
+        let Some(stats) = self.scene.objects.stats_mut(id) else { return };
+        *stats = Stats { hp: stats.hp, ..new };
+        if stats.hp != new.hp.min(new.max_hp) {
+            self.set_hp(id, new.hp);
+        }
+    }
+
+    /// Shows an object dying, which puts it in [`State::Dead`]. It stays until it is removed or
+    /// respawned.
+    pub fn kill(&mut self, victim: ObjectId, attacker: ObjectId) {
+        self.scene.objects.repose(victim, |pose| Pose { state: State::Dead, ..pose });
+        self.tell_viewers(victim, |_| Event::Died { victim, attacker });
+    }
+
+    /// Takes an object out and brings it back at once with the same id, as `renew` leaves it.
+    /// While `renew` runs, its cell is free.
+    pub fn respawn(&mut self, id: ObjectId, renew: impl FnOnce(&Room, &mut GameObject)) {
+        let Some(mut object) = self.scene.objects.remove(id) else { return };
+        self.tell_despawn(&object);
+        self.tell_forget(&object);
+        renew(self, &mut object);
+        self.add(object);
+    }
+
+    /// Puts a player's client back where the player really is. Existing clients ignore their own
+    /// moves, so this has them enter again, standing idle, which flickers.
+    pub fn put_back(&mut self, player: ObjectId) {
+        if self.object(player).is_some_and(|player| player.pose.state != State::Idle) {
+            self.move_object(player, Move::default().in_state(State::Idle));
+        }
+        if let Some(player) = self.object(player).cloned() {
+            self.tell_forget(&player);
+            self.tell_entry(&player);
+        }
+    }
+
+    pub(super) fn add(&mut self, mut object: GameObject) {
+        if object.client.is_some() {
+            // A client that enters in any other state takes no input.
+            object.pose.state = State::Idle;
+        }
+        self.tell_entry(&object);
+        self.tell_spawn(&object);
+        self.scene.objects.insert(object);
+    }
+
+    pub(super) fn discard(&mut self, id: ObjectId) {
+        let Some(object) = self.scene.objects.remove(id) else { return };
+        self.cancel_timer(Timer::Object(id));
+        self.shared.ids.release(id);
+        self.tell_owner(&object, Event::Left);
+        self.tell_despawn(&object);
+    }
+}
