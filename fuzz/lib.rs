@@ -9,9 +9,14 @@ use madang::testing::Game;
 /// Feeds any bytes to a protocol's decoder. Whatever they are, a bystander must see the room as it
 /// is, and nothing may remain once both have gone.
 pub fn decode(protocol: Protocol, bytes: &[u8]) {
-    let mut game = Game::new("rules = 'roam'");
-    game.join_as("bystander", Protocol::Mmo);
-    game.join_as("sender", protocol).send(bytes);
+    // The first byte decides how the sender has come in.
+    let Some((&way, bytes)) = bytes.split_first() else { return };
+    let logs_in = way & 1 == 1 || matches!(protocol, Protocol::Envelope | Protocol::EnvelopeSeq);
+    let mut game =
+        Game::new(if logs_in { "rules = 'roam'\nentry = 'login'" } else { "rules = 'roam'" });
+    game.join_as("bystander", Protocol::Transform);
+    if way & 2 == 0 { game.join_as("sender", protocol) } else { game.connect("sender", protocol) }
+        .send(bytes);
     let in_room = game.rooms()[0].len();
     assert_eq!(game.player("bystander").view().count(), in_room);
     game.player("sender").disconnect();

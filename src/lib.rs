@@ -12,6 +12,7 @@ mod engine;
 mod net;
 mod platform;
 mod rules;
+mod store;
 pub mod testing;
 mod wire;
 mod world;

@@ -78,7 +78,7 @@ fn p50(run: &Outcome) -> f64 {
     run.p50_ms.unwrap_or(f64::INFINITY)
 }
 
-fn p99(run: &Outcome) -> f64 {
+pub fn p99(run: &Outcome) -> f64 {
     run.p99_ms.unwrap_or(f64::INFINITY)
 }
 

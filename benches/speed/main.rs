@@ -6,6 +6,7 @@ mod arena;
 mod bare;
 mod compare;
 mod idle;
+mod logins;
 mod rig;
 
 use clap::Parser;
@@ -52,6 +53,12 @@ fn main() -> anyhow::Result<()> {
         case(&format!("room-{protocol}"), &|| Comparison::relay(protocol, 1000, 1000).run(&args))?;
         case(&format!("rooms-{protocol}"), &|| Comparison::relay(protocol, 4000, 10).run(&args))?;
     }
+    case("transform", &|| {
+        let madang = Comparison::relay("transform", 500, 500).madang;
+        Comparison { madang, ..Comparison::relay("pdl", 500, 500) }.run(&args)
+    })?;
+    case("envelope", &|| logins::envelope(&args))?;
+    case("logins", &|| logins::rush(&args))?;
     case("arena-crowd", &|| arena::crowd(&args))?;
     case("arena-scaling", &arena::scaling)?;
     case("arena-walled", &arena::walled)?;

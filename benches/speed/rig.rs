@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, io, thread};
+use std::{env, fs, thread};
 
 const MADANG: &str = env!("CARGO_BIN_EXE_madang");
 const SERVER_CORE: usize = 0;
@@ -105,15 +105,38 @@ pub struct Outcome {
 
 /// Runs `madang bots` with these flags against `server`.
 pub fn load(server: &Server, flags: &str) -> Result<Outcome> {
-    let args = format!("bots --json --connect {} {flags}", server.address);
-    let mut bots = Process::start(&mut Command::new(MADANG), &args, BOTS_CORE)?;
-    bots.await_line("entered")?;
-    let (began, cpu_before, at_entry) =
-        (Instant::now(), server.cpu_time()?, server.resident_bytes()?);
-    let mut report = String::new();
-    io::BufReader::new(bots.0.stdout.take().context("no report")?).read_line(&mut report)?;
-    let cpu = (server.cpu_time()? - cpu_before).div_duration_f64(began.elapsed());
-    let resident_bytes = server.resident_bytes()?.max(at_entry);
-    ensure!(bots.0.wait()?.success(), "the bots failed");
-    Ok(Outcome { cpu, resident_bytes, ..serde_json::from_str(&report)? })
+    Bots::enter(server, flags)?.finish(server)
+}
+
+/// `madang bots`, with all of them in.
+pub struct Bots {
+    process: Process,
+    pub entry_secs: f64,
+    since: (Instant, Duration),
+    resident_bytes: u64,
+}
+
+impl Bots {
+    pub fn enter(server: &Server, flags: &str) -> Result<Bots> {
+        let args = format!("bots --json --connect {} {flags}", server.address);
+        let mut process = Process::start(&mut Command::new(MADANG), &args, BOTS_CORE)?;
+        let entry_secs =
+            process.await_line("entered")?.rsplit(' ').nth(1).unwrap_or_default().parse()?;
+        Ok(Bots {
+            process,
+            entry_secs,
+            since: (Instant::now(), server.cpu_time()?),
+            resident_bytes: server.resident_bytes()?,
+        })
+    }
+
+    pub fn finish(mut self, server: &Server) -> Result<Outcome> {
+        let mut report = String::new();
+        BufReader::new(self.process.0.stdout.take().context("no report")?)
+            .read_line(&mut report)?;
+        let cpu = (server.cpu_time()? - self.since.1).div_duration_f64(self.since.0.elapsed());
+        let resident_bytes = server.resident_bytes()?.max(self.resident_bytes);
+        ensure!(self.process.0.wait()?.success(), "the bots failed");
+        Ok(Outcome { cpu, resident_bytes, ..serde_json::from_str(&report)? })
+    }
 }

@@ -131,6 +131,8 @@ impl Ledger {
 pub struct Knowledge {
     /// Where it believes it is. Like a real client, it takes no notice of its own moves.
     pub pose: Pose,
+    /// What it has been told that calls for an answer.
+    pub prompts: Vec<Notice>,
     /// Its own index in the ledger, and those of all that it knows.
     own: usize,
     known: FixedBitSet,
@@ -200,7 +202,8 @@ impl View for BotView<'_> {
             Notice::Spawned(seen) => _ = self.learn(seen),
             Notice::Despawned(_) => self.forget(self.last_asked),
             Notice::Left => self.bot.known.clone().ones().for_each(|index| self.forget(index)),
-            _ => {}
+            Notice::Cast(..) | Notice::HpChanged(..) | Notice::Died(..) => {}
+            other => self.bot.prompts.push(other),
         }
     }
 

@@ -20,6 +20,7 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use rand::seq::SliceRandom;
 use report::Report;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use swarm::Swarm;
@@ -27,9 +28,6 @@ use swarm::Swarm;
 /// How long the server may leave the bots waiting, for an entry or for the last deliveries.
 const ENTRY_PATIENCE: Duration = Duration::from_secs(10);
 const DELIVERY_PATIENCE: Duration = Duration::from_millis(500);
-
-/// How many bots may be connected and not yet in a room, so as not to overrun a small backlog.
-const MAX_ENTERING: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -66,7 +64,10 @@ pub struct Options {
     /// Seconds to play before measuring
     #[arg(long, value_name = "S", default_value_t = 1)]
     warmup: u32,
-    /// Decides where the bots go, and the order in which they move
+    /// Bots that may be connected and not yet in a room at any one time
+    #[arg(long, value_name = "N", default_value = "50")]
+    at_once: NonZeroUsize,
+    /// Decides the bots' names, where they go, and the order in which they move
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Print the report as one line of JSON
@@ -79,8 +80,8 @@ pub fn run(options: &Options) -> Result<()> {
     let mut rng = SmallRng::seed_from_u64(options.seed);
     let mut swarm = Swarm::new(options, gait(options)?)?;
     let began = Instant::now();
-    enter(&mut swarm, options.clients as usize)?;
-    eprintln!("{} bots entered in {:.2?}", options.clients, began.elapsed());
+    enter(&mut swarm, options.clients as usize, options.at_once.get())?;
+    eprintln!("{} bots entered in {:.2} s", options.clients, began.elapsed().as_secs_f64());
     settle(&mut swarm)?;
     play(&mut swarm, options, &mut rng)?;
     await_deliveries(&mut swarm)?;
@@ -113,11 +114,11 @@ fn gait(options: &Options) -> Result<Gait> {
     Ok(Gait::Walk { map, skill: options.skill, cast_share })
 }
 
-fn enter(swarm: &mut Swarm, clients: usize) -> Result<()> {
+fn enter(swarm: &mut Swarm, clients: usize, at_once: usize) -> Result<()> {
     let bar = progress("entering", clients as u64);
     let mut last_entry = (0, Instant::now());
     while swarm.entered < clients {
-        let may_connect = swarm.len() < clients.min(swarm.entered + MAX_ENTERING);
+        let may_connect = swarm.len() < clients.min(swarm.entered.saturating_add(at_once));
         if may_connect {
             swarm.connect()?;
         }

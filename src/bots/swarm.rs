@@ -5,8 +5,8 @@ use super::ledger::{Knowledge, Ledger};
 use super::{ENTRY_PATIENCE, Options};
 use crate::platform::SHORT_IO_IS_FINAL;
 use crate::wire::Protocol;
-use crate::wire::client::{Action, Watch};
-use anyhow::{Context, Result};
+use crate::wire::client::{Action, Notice, Watch};
+use anyhow::{Context, Result, bail};
 use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
@@ -22,11 +22,36 @@ struct Bot {
     stream: Option<TcpStream>,
     watch: Watch,
     knowledge: Knowledge,
+    /// Its account, character and device, where its protocol has one.
+    name: String,
     has_entered: bool,
     unsent: Vec<u8>,
 }
 
 impl Bot {
+    /// Logs in, makes a character if it has none, enters, and answers pings.
+    fn answer_prompts(&mut self) -> Result<()> {
+        for prompt in std::mem::take(&mut self.knowledge.prompts) {
+            let action = match prompt {
+                Notice::Connected => Action::Login(self.name.clone()),
+                Notice::LoggedIn(Some(own)) if own.is_empty() => {
+                    Action::CreateCharacter(self.name.clone())
+                }
+                Notice::LoggedIn(Some(_)) | Notice::Created(Some(_)) => {
+                    Action::EnterAsCharacter(self.name.clone())
+                }
+                Notice::Ping(stamp) => Action::Pong(stamp),
+                Notice::LoggedIn(None) | Notice::Created(None) | Notice::Refused(_) => {
+                    bail!("{} was refused: {prompt:?}", self.name)
+                }
+                _ => continue,
+            };
+            self.watch.encode(&action, &mut self.unsent);
+        }
+        self.flush();
+        Ok(())
+    }
+
     /// Writes what the socket takes. If the connection has failed, the next read says so.
     fn flush(&mut self) {
         let Some(stream) = &mut self.stream else { return self.unsent.clear() };
@@ -43,6 +68,7 @@ pub struct Swarm {
     server: Vec<SocketAddr>,
     protocol: Protocol,
     gait: Gait,
+    seed: u64,
     poll: Poll,
     events: Events,
     buffer: Vec<u8>,
@@ -60,6 +86,7 @@ impl Swarm {
                 .with_context(|| format!("--connect {:?} is not a HOST:PORT", options.connect))?
                 .collect(),
             protocol: options.protocol,
+            seed: options.seed,
             poll: Poll::new()?,
             events: Events::with_capacity(READ_BATCH),
             buffer: vec![0; 256 << 10],
@@ -93,14 +120,17 @@ impl Swarm {
             Token(self.len()),
             Interest::READABLE | Interest::WRITABLE,
         )?;
-        let (stream, watch) = (Some(stream), Watch::new(self.protocol));
-        self.bots.push(Bot {
-            stream,
-            watch,
+        let mut bot = Bot {
+            stream: Some(stream),
+            watch: Watch::new(self.protocol),
             knowledge: Knowledge::default(),
+            name: format!("bot{}-{}", self.seed, self.len() + 1),
             has_entered: false,
             unsent: Vec::new(),
-        });
+        };
+        bot.watch.encode(&Action::Init(bot.name.clone()), &mut bot.unsent);
+        bot.flush();
+        self.bots.push(bot);
         Ok(())
     }
 
@@ -127,7 +157,6 @@ impl Swarm {
         for event in &self.events {
             let Token(index) = event.token();
             let bot = &mut self.bots[index];
-            bot.flush();
             while let Some(stream) = &mut bot.stream {
                 match stream.read(&mut self.buffer) {
                     Err(error) if error.kind() == ErrorKind::WouldBlock => break,
@@ -155,6 +184,7 @@ impl Swarm {
                     }
                 }
             }
+            bot.answer_prompts()?;
             if !bot.has_entered && bot.watch.player().is_some() {
                 bot.has_entered = true;
                 self.entered += 1;

@@ -1,10 +1,11 @@
 //! `madang serve`: binds, says where, and runs the loop.
 
 use super::logging;
-use crate::config::{GameData, Options, Setup};
+use crate::config::{Db, GameData, Options, Setup};
 use crate::engine::Engine;
 use crate::net::{Listener, Server};
 use crate::platform;
+use crate::store::Sqlite;
 use anyhow::{Context, Result};
 use log::{LevelFilter, info, warn};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -17,7 +18,7 @@ pub fn run(options: Options) -> Result<()> {
         Some(path) => format!(" --map {path:?}"),
         None => if options.demo { " --demo" } else { "" }.into(),
     };
-    let Setup { listeners: wanted, rules_name, summary, warnings, engine: settings } =
+    let Setup { listeners: wanted, wire, db, rules_name, summary, warnings, engine: settings } =
         Setup::new(options, data)?;
     let open_files =
         platform::raise_open_file_limit().context("cannot raise the limit on open files")?;
@@ -25,14 +26,19 @@ pub fn run(options: Options) -> Result<()> {
     let (mut listeners, mut bound) = (Vec::new(), Vec::new());
     for (index, &(address, protocol)) in wanted.iter().enumerate() {
         let setting = if index == 0 { "--listen" } else { "`listen` in its [[listener]] table" };
-        let listener = Listener::bind(address, protocol.codec()).with_context(|| {
+        let listener = Listener::bind(address, protocol.codec(&wire)).with_context(|| {
             format!("cannot listen on {address} (choose another with {setting})")
         })?;
         bound.push((listener.local_addr()?, protocol));
         listeners.push(listener);
     }
     let max_connections = settings.limits.max_connections;
-    let server = Server::new(Engine::new(settings), listeners)?;
+    let store = db.map(|db| match db {
+        Db::File(path) => Sqlite::open(&path)
+            .with_context(|| format!("cannot use {} (choose another with --db)", path.display())),
+        Db::Memory => Sqlite::in_memory(),
+    });
+    let server = Server::new(Engine::new(settings), listeners, store.transpose()?)?;
 
     info!("madang {}", env!("CARGO_PKG_VERSION"));
     summary.iter().for_each(|line| info!("{line}"));

@@ -1,16 +1,16 @@
 //! The game's data files, read.
 
 use super::Options;
-use crate::data::tables::{SkillTable, StatTable};
+use crate::data::skill_table::SkillTable;
 use crate::data::{self, demo_map, parse_map, parse_skills, parse_stats};
-use crate::world::Map;
+use crate::world::{Levels, Map};
 use anyhow::Result;
 use std::path::Path;
 
 #[derive(Default)]
 pub struct GameData {
     pub map: Map,
-    pub stats: StatTable,
+    pub stats: Levels,
     pub skills: SkillTable,
     /// A line for each file, on what it held.
     pub summary: Vec<String>,

@@ -4,7 +4,7 @@ use crate::data;
 use crate::engine::Limits;
 use crate::net::Address;
 use crate::rules::arena::{MonsterSettings, Spawn};
-use crate::wire::Protocol;
+use crate::wire::{Entry, Protocol};
 use anyhow::Result;
 use ipnet::IpNet;
 use log::LevelFilter;
@@ -12,6 +12,8 @@ use serde::Deserialize;
 use std::net::IpAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+
+pub const DB_OFF: &str = "off";
 
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -67,11 +69,25 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     pub vision: Option<NonZeroU32>,
 
+    /// How mmo clients enter [default: on-connect]
+    #[arg(long)]
+    pub entry: Option<Entry>,
+
+    /// Where players are saved, if any log in; or `off` [default: madang.db]
+    #[arg(long, value_name = "FILE")]
+    pub db: Option<PathBuf>,
+
     /// off, error, warn, info or debug [default: info]
     #[arg(long, value_name = "LEVEL")]
     #[serde(alias = "log-level")]
     pub log_level: Option<LevelFilter>,
 
+    #[arg(skip)]
+    pub save_ms: Option<NonZeroU32>,
+    #[arg(skip)]
+    pub client_version: Option<String>,
+    #[arg(skip)]
+    pub max_speed: Option<Speed>,
     #[arg(skip)]
     pub spawn: Spawn,
     #[arg(skip)]
@@ -96,6 +112,19 @@ pub struct Options {
 pub struct ListenerOptions {
     pub listen: Address,
     pub protocol: Protocol,
+}
+
+/// Units a second.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct Speed(pub f32);
+
+impl TryFrom<f32> for Speed {
+    type Error = &'static str;
+
+    fn try_from(speed: f32) -> Result<Speed, &'static str> {
+        (speed > 0.0 && speed.is_finite()).then_some(Speed(speed)).ok_or("expected a speed above 0")
+    }
 }
 
 /// An address, or a network such as `10.0.0.0/8`.
@@ -137,6 +166,8 @@ impl Options {
             monsters: self.monsters.or(file.monsters),
             demo: self.demo || file.demo,
             vision: self.vision.or(file.vision),
+            entry: self.entry.or(file.entry),
+            db: self.db.or(file.db.clone().filter(|db| db == DB_OFF)).or(beside_file(file.db)),
             ..file
         })
     }

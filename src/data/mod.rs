@@ -2,9 +2,9 @@
 
 mod entry;
 mod map;
+pub mod skill_table;
 mod skills;
 mod stats;
-pub mod tables;
 #[cfg(test)]
 mod tests;
 

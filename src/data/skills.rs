@@ -1,7 +1,7 @@
 //! The skill file: `{"skills": [{id, cooldown, damage, skillType, projectile: {speed, range}}]}`.
 
 use super::entry::{Entry, SPEEDS, needed, read_all};
-use super::tables::{Effect, Skill, SkillTable};
+use super::skill_table::{Effect, Skill, SkillTable};
 use anyhow::{Context, Result};
 use std::time::Duration;
 

@@ -1,10 +1,10 @@
 //! The stat file: `{"stats": [{level, maxHp, attack, speed, totalExp}]}`.
 
 use super::entry::{SPEEDS, read_all};
-use super::tables::{Level, StatTable};
+use crate::world::{Level, Levels};
 use anyhow::{Result, bail, ensure};
 
-pub fn parse_stats(text: &str) -> Result<StatTable> {
+pub fn parse_stats(text: &str) -> Result<Levels> {
     let mut before: Option<Level> = None;
     let levels = read_all(text, "stats", "level", |level, entry| {
         let max_hp = entry.whole_from("maxHp", 1)?.or(before.map(|before| before.max_hp));
@@ -27,5 +27,5 @@ pub fn parse_stats(text: &str) -> Result<StatTable> {
         Ok(*before.insert(Level { level, max_hp, attack, speed, total_exp }))
     })?;
     ensure!(!levels.is_empty(), "`stats` has no levels");
-    Ok(StatTable(levels.into_iter().map(|(_, level)| level).collect()))
+    Ok(Levels(levels.into_iter().map(|(_, level)| level).collect()))
 }

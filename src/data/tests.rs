@@ -1,8 +1,9 @@
 //! Each quirk of real files, and each refusal.
 
-use super::tables::{Effect, Level, SkillTable, StatTable};
+use super::skill_table::{Effect, SkillTable};
 use super::*;
 use crate::world::{Cell, Map};
+use crate::world::{Level, Levels};
 
 fn file<T>(bytes: &[u8], parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
     let file = tempfile::NamedTempFile::new()?;
@@ -62,7 +63,7 @@ fn levels_are_sorted_and_inherit_what_they_lack() {
     let text = [&head[..], name_in_cp949, b"},]}"].concat();
     let first = Level { level: 1, max_hp: 80, attack: 5, speed: 2.5, total_exp: 0 };
     let second = Level { level: 2, max_hp: 90, total_exp: 30, ..first };
-    assert_eq!(file(&text, parse_stats).unwrap(), StatTable(vec![first, second]));
+    assert_eq!(file(&text, parse_stats).unwrap(), Levels(vec![first, second]));
 }
 
 #[test]
@@ -105,9 +106,4 @@ fn a_faulty_table_is_refused_with_the_entry_and_the_key() {
     ] {
         assert!(format!("{error:#}").contains(cause), "{error:#}");
     }
-}
-
-#[test]
-fn the_built_in_first_level_is_what_roam_gives_too() {
-    assert_eq!(StatTable::default().novice(), crate::world::Stats::NOVICE);
 }

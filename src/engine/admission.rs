@@ -1,9 +1,16 @@
-//! Who may connect: the limits on connections in all, and from one address.
+//! The limits on connections in all, and on what one address may do.
 
 use super::{CloseReason, Limits};
+use crate::world::{Bucket, Rate, Time};
 use ipnet::IpNet;
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
+
+/// What one address may do only so often.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Attempt {
+    NewAccount,
+}
 
 pub struct Admission {
     max_total: usize,
@@ -12,6 +19,8 @@ pub struct Admission {
     total: usize,
     /// Peers choose these keys, so the hash is a keyed one.
     by_address: HashMap<IpAddr, usize>,
+    attempts: HashMap<(IpAddr, Attempt), Bucket>,
+    attempt_rate: Rate,
 }
 
 impl Admission {
@@ -22,6 +31,11 @@ impl Admission {
             trusted_proxies,
             total: 0,
             by_address: HashMap::new(),
+            attempts: HashMap::new(),
+            attempt_rate: Rate::new(
+                f64::from(limits.attempts_per_min) / 60.0,
+                limits.attempts_per_min,
+            ),
         }
     }
 
@@ -46,6 +60,25 @@ impl Admission {
         let Some(address) = self.counted_as(ip) else { return };
         if let Some(count @ 2..) = self.by_address.remove(&address) {
             self.by_address.insert(address, count - 1);
+        }
+    }
+
+    /// Counts an attempt, and says whether it is within the limit.
+    pub fn attempt(&mut self, ip: IpAddr, attempt: Attempt, now: Time) -> bool {
+        let Some(address) = self.counted_as(ip) else { return true };
+        if self.attempts.len() == self.attempts.capacity() {
+            self.attempts.retain(|_, bucket| !bucket.is_full(now));
+            self.attempts.reserve(self.attempts.len());
+        }
+        self.attempts.entry((address, attempt)).or_default().take(self.attempt_rate, now)
+    }
+
+    /// Takes back an attempt that was counted and turned out to be innocent.
+    pub fn forgive(&mut self, ip: IpAddr, attempt: Attempt) {
+        if let Some(bucket) =
+            self.counted_as(ip).and_then(|address| self.attempts.get_mut(&(address, attempt)))
+        {
+            bucket.give_back(self.attempt_rate);
         }
     }
 

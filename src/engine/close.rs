@@ -51,11 +51,29 @@ pub enum CloseReason {
     /// No room has a seat, and no more may be opened.
     #[error("every room is full (limits.max_rooms)")]
     RoomsFull,
+    /// It did not log in.
+    #[error("the client did not log in (limits.login_timeout_ms)")]
+    NoLogin,
+    /// Its login was not accepted.
+    #[error("the login was refused")]
+    LoginRefused,
+    /// Another connection has taken its account.
+    #[error("another connection has taken the client's place")]
+    Replaced,
+    /// The store could not do what it asked.
+    #[error("the store failed")]
+    StoreFailed,
+    /// It kept asking for characters that it cannot have.
+    #[error("too many characters were refused: is the name taken? (limits.max_refused_characters)")]
+    CharactersRefused,
+    /// It used to answer pings, and has stopped.
+    #[error("the client has stopped answering pings (limits.pong_timeout_ms)")]
+    NoPong,
 }
 
 impl CloseReason {
     /// Whether sessions end this way when nothing is wrong.
     pub(crate) fn is_ordinary(self) -> bool {
-        matches!(self, Self::Disconnected | Self::ConnectionLost | Self::Shutdown)
+        matches!(self, Self::Disconnected | Self::ConnectionLost | Self::Shutdown | Self::Replaced)
     }
 }

@@ -86,6 +86,20 @@ impl Fanout {
         self.wake(id.slot());
     }
 
+    /// Queues bytes for one session, after all that it has been told so far.
+    pub fn send(&mut self, id: SessionId, bytes: &[u8]) {
+        let member = &mut self.members[id.slot()];
+        if let Some(group) = self.groups.get(&member.room).filter(|_| !bytes.is_empty()) {
+            self.outboxes.push(id.slot(), group.take_unread(member));
+            self.outboxes.push(id.slot(), bytes);
+            self.wake(id.slot());
+        }
+    }
+
+    pub fn queued_bytes(&self, id: SessionId) -> usize {
+        self.outboxes.queued(id.slot()).len()
+    }
+
     /// Has a session that is in no room reported as finished, once all its output is written.
     pub fn finish(&mut self, id: SessionId) {
         self.members[id.slot()].finishing = true;

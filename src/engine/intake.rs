@@ -1,21 +1,23 @@
-//! From a session's bytes to what it asked for, through the limits on input.
+//! From a session's bytes to its requests, through the limits on input.
 
 use super::{CloseReason, Engine, Limits, SessionId};
-use crate::wire::{Frame, FrameError, Request};
-use crate::world::{Command, Move, Time};
+use crate::wire::{Frame, FrameError};
+use crate::world::Time;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
 impl Engine {
     /// Decodes and applies bytes that a session sent.
-    pub fn receive(&mut self, id: SessionId, bytes: &[u8], now: Time) {
+    pub fn receive(&mut self, id: SessionId, bytes: &[u8]) {
         let Some(session) = self.sessions.open_mut(id) else { return };
+        session.last_heard = self.now.time;
+        let framing = session.codec.profile().framing;
         let mut deframer = std::mem::take(&mut session.deframer);
         let was_mid_frame = deframer.is_mid_frame();
         let mut finished_a_frame = false;
-        let fed = deframer.feed(bytes, self.limits.max_frame_bytes, |frame| {
+        let fed = deframer.feed(framing, bytes, self.limits.max_frame_bytes, |frame| {
             finished_a_frame = true;
-            self.receive_frame(id, frame, now);
+            self.receive_frame(id, frame);
             self.sessions[id].closed.map_or(ControlFlow::Continue(()), ControlFlow::Break)
         });
         match fed {
@@ -23,7 +25,9 @@ impl Engine {
             Ok(ControlFlow::Continue(())) => {
                 match (was_mid_frame, deframer.is_mid_frame()) {
                     (true, false) => self.unfinished.cancel(id),
-                    (_, true) if finished_a_frame || !was_mid_frame => self.unfinished.set(id, now),
+                    (_, true) if finished_a_frame || !was_mid_frame => {
+                        self.unfinished.set(id, self.now.time)
+                    }
                     _ => {}
                 }
                 self.sessions[id].deframer = deframer;
@@ -33,51 +37,23 @@ impl Engine {
                     FrameError::TooSmall { .. } => CloseReason::FrameTooSmall,
                     FrameError::TooLarge { .. } => CloseReason::FrameTooLarge,
                 };
-                self.close_because(id, reason, Some(&error), now);
+                self.close_because(id, reason, Some(&error));
             }
         }
     }
 
-    fn receive_frame(&mut self, id: SessionId, frame: Frame, now: Time) {
+    fn receive_frame(&mut self, id: SessionId, frame: Frame) {
         let session = &mut self.sessions[id];
-        if session.flood.count_frame(&self.limits, now) {
-            return self.close(id, CloseReason::Flood, now);
+        if session.flood.count_frame(&self.limits, self.now.time) {
+            return self.close(id, CloseReason::Flood);
         }
-        match session.codec.decode(frame).map(|request| screen(request, &self.limits)) {
-            Ok(Request::Command(command)) => {
-                if let Some(seat) = session.seat {
-                    self.world.apply(seat, command, now, &mut self.fanout);
-                }
-            }
-            Ok(Request::Leave) => self.leave(id, now),
-            Ok(Request::Unknown) => {
-                self.journal.counters.unknown_packets += 1;
-                self.journal.ignored(session, frame.id, "its protocol has no such request", now);
-            }
-            Ok(Request::Invalid(why)) => {
-                self.journal.counters.invalid_packets += 1;
-                self.journal.ignored(session, frame.id, why, now);
-            }
+        match session.codec.decode(frame) {
+            Ok(request) => self.handle(id, frame.id, request),
             Err(error) => {
                 let detail = format_args!("packet {}: {error}", frame.id);
-                self.close_because(id, CloseReason::Malformed, Some(&detail), now);
+                self.close_because(id, CloseReason::Malformed, Some(&detail));
             }
         }
-    }
-}
-
-/// Makes a request invalid if it holds a number that would break other clients.
-fn screen(request: Request, limits: &Limits) -> Request {
-    let Request::Command(Command::Move(Move { position, rotation, .. })) = request else {
-        return request;
-    };
-    let [position, rotation] = [position, rotation].map(|v| v.unwrap_or_default().to_array());
-    if !position.iter().chain(&rotation).all(|n| n.is_finite()) {
-        Request::Invalid("a number is not finite")
-    } else if position.iter().any(|n| n.abs() > limits.max_coordinate as f32) {
-        Request::Invalid("a coordinate is past limits.max_coordinate")
-    } else {
-        request
     }
 }
 

@@ -3,6 +3,7 @@
 
 use super::CloseReason;
 use super::session::Session;
+use crate::wire::{ErrorCode, Refusal};
 use crate::world::{Bucket, Rate, Time};
 use log::{Level, log, log_enabled};
 use std::fmt::{Arguments, Display};
@@ -18,7 +19,7 @@ pub struct Counters {
     pub faults: u64,
     /// Packets that were skipped because their id is unknown.
     pub unknown_packets: u64,
-    /// Packets that decoded but were dropped, such as a move to NaN.
+    /// Packets that were refused for what they held, such as a move to NaN.
     pub invalid_packets: u64,
     /// Moves that were merged into a later one by the rate limit.
     pub merged_moves: u64,
@@ -58,10 +59,33 @@ impl Journal {
         }
     }
 
-    pub fn ignored(&mut self, session: &mut Session, packet: u16, why: &str, now: Time) {
-        if !std::mem::replace(&mut session.warned, true) {
-            self.line(Level::Warn, format_args!("{session}: ignoring packet {packet}: {why}"), now);
+    pub fn refused(
+        &mut self,
+        session: &mut Session,
+        packet: u16,
+        Refusal { code, message }: Refusal,
+        now: Time,
+    ) {
+        match code {
+            ErrorCode::UnknownPacket | ErrorCode::UnknownHandler => {
+                self.counters.unknown_packets += 1
+            }
+            _ => self.counters.invalid_packets += 1,
         }
+        if !std::mem::replace(&mut session.warned, true) {
+            self.line(
+                Level::Warn,
+                format_args!("{session}: refusing packet {packet}: {message}"),
+                now,
+            );
+        }
+    }
+
+    pub fn store_failed(&mut self, why: &str, unsaved: usize, now: Time) {
+        let line = format_args!(
+            "the store failed: {why}; logins fail, and {unsaved} saves are kept to try again"
+        );
+        self.line(Level::Error, line, now);
     }
 
     pub fn next_deadline(&self) -> Option<Time> {

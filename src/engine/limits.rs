@@ -1,6 +1,7 @@
 //! The bound on everything that a client can make grow: the `[limits]` table of the config file.
 //! `docs/configuration.md` says what happens past each.
 
+use crate::world::Rate;
 use serde::{Deserialize, Deserializer};
 use std::num::NonZeroU32;
 use std::time::Duration;
@@ -48,6 +49,26 @@ pub struct Limits {
     pub max_map_side: usize,
     #[serde(deserialize_with = "size")]
     pub max_file_bytes: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_name_bytes: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_characters: usize,
+    #[serde(deserialize_with = "count")]
+    pub max_refused_characters: u32,
+    #[serde(deserialize_with = "count")]
+    pub attempts_per_min: u32,
+    #[serde(deserialize_with = "millis", rename = "login_timeout_ms")]
+    pub login_timeout: Duration,
+    #[serde(deserialize_with = "millis", rename = "pong_timeout_ms")]
+    pub pong_timeout: Duration,
+    #[serde(deserialize_with = "millis", rename = "store_timeout_ms")]
+    pub store_timeout: Duration,
+}
+
+impl Limits {
+    pub fn move_rate(&self) -> Rate {
+        Rate::new(self.moves_per_sec.into(), self.move_burst)
+    }
 }
 
 impl Default for Limits {
@@ -73,6 +94,13 @@ impl Default for Limits {
             max_rooms: 10_000,
             max_map_side: 4096,
             max_file_bytes: 32 << 20,
+            max_name_bytes: 128,
+            max_characters: 10,
+            max_refused_characters: 20,
+            attempts_per_min: 60,
+            login_timeout: Duration::from_secs(600),
+            pong_timeout: Duration::from_secs(30),
+            store_timeout: Duration::from_secs(5),
         }
     }
 }

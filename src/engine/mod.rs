@@ -1,14 +1,21 @@
-//! The server without its sockets: sessions, limits and output. Bytes and the time go in, and bytes
-//! come out. It knows no one protocol or game, and does no I/O, so tests drive it in virtual time.
+//! The server without its sockets: sessions, logins, limits and output. Bytes, the time and the
+//! store's answers go in; bytes and jobs for the store come out. It knows no one protocol or game,
+//! and does no I/O, so tests drive it in virtual time.
 
+mod accounts;
 mod admission;
 mod close;
+mod errands;
 mod fanout;
 mod group;
 mod intake;
+pub mod job;
 mod journal;
 mod limits;
 mod outbox;
+mod pings;
+mod requests;
+mod seating;
 mod session;
 
 pub use close::CloseReason;
@@ -17,50 +24,90 @@ pub use journal::Counters;
 pub use limits::Limits;
 pub use session::SessionId;
 
-use crate::wire::Codec;
-use crate::world::{Room, RoomManager, Time, Timers, WorldSettings};
+use crate::wire::{Codec, Entry, Reply};
+use crate::world::{RoomManager, Time, Timers, WorldSettings};
 use admission::Admission;
+use errands::Errands;
 use fanout::Fanout;
 use ipnet::IpNet;
+use job::AccountKey;
 use journal::Journal;
-use session::{Session, Sessions};
+use session::{Alarm, Session, Sessions};
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-/// How long a frame must have been unfinished before its session may be closed to make room.
-/// Any client's frame can be split for a moment.
+/// How long a session must have kept the server waiting before it may be closed to make room.
+/// Any client's frame can be split for a moment, and any login takes a round trip.
 const LOITER_GRACE: Duration = Duration::from_secs(1);
+
+/// A moment, by both clocks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Now {
+    pub time: Time,
+    pub unix_ms: i64,
+}
 
 pub struct Settings {
     pub world: WorldSettings,
     pub flush: FlushPolicy,
+    pub save_period: Duration,
     pub limits: Limits,
     pub trusted_proxies: Vec<IpNet>,
 }
 
 pub struct Engine {
+    now: Now,
+    save_period: Duration,
     limits: Limits,
     sessions: Sessions,
     admission: Admission,
     world: RoomManager,
     fanout: Fanout,
+    errands: Errands,
+    /// The session that holds each account.
+    online: HashMap<AccountKey, SessionId>,
+    alarms: Timers<(SessionId, Alarm)>,
     /// When each unfinished frame began.
     unfinished: Timers<SessionId>,
+    /// Since when each login has been awaited.
+    awaited: Timers<SessionId>,
     journal: Journal,
+    /// The reply being encoded.
+    scratch: Vec<u8>,
 }
 
 impl Engine {
-    pub fn new(Settings { world, flush, limits, trusted_proxies }: Settings) -> Engine {
+    pub fn new(
+        Settings { world, flush, save_period, limits, trusted_proxies }: Settings,
+    ) -> Engine {
+        let (now, sessions, errands, online, alarms, unfinished, awaited, journal, scratch) =
+            Default::default();
+        let (admission, fanout) =
+            (Admission::new(&limits, trusted_proxies), Fanout::new(flush, &limits));
+        let world = RoomManager::new(world);
         Engine {
-            sessions: Sessions::default(),
-            admission: Admission::new(&limits, trusted_proxies),
-            world: RoomManager::new(world),
-            fanout: Fanout::new(flush, &limits),
-            unfinished: Timers::default(),
-            journal: Journal::default(),
+            now,
+            save_period,
             limits,
+            sessions,
+            admission,
+            world,
+            fanout,
+            errands,
+            online,
+            alarms,
+            unfinished,
+            awaited,
+            journal,
+            scratch,
         }
+    }
+
+    /// Sets the time for all that follows.
+    pub fn set_time(&mut self, now: Now) {
+        self.now = now;
     }
 
     pub fn limits(&self) -> &Limits {
@@ -77,7 +124,7 @@ impl Engine {
 
     /// Whether no session is left, not even one that is still being closed.
     pub fn is_empty(&self) -> bool {
-        self.sessions.is_empty()
+        self.sessions.is_empty() && self.online.is_empty()
     }
 
     /// Starts a session for a new connection, or says why it must be dropped at once.
@@ -85,37 +132,45 @@ impl Engine {
         &mut self,
         peer: SocketAddr,
         codec: Box<dyn Codec>,
-        now: Time,
     ) -> Result<SessionId, CloseReason> {
         let mut admitted = self.admission.admit(peer.ip());
-        if admitted == Err(CloseReason::ServerFull) && self.evict_loiterer(now) {
+        if admitted == Err(CloseReason::ServerFull) && self.evict_loiterer() {
             admitted = self.admission.admit(peer.ip());
         }
-        admitted.inspect_err(|&reason| self.journal.closed(peer, reason, None, now))?;
+        admitted.inspect_err(|&reason| self.journal.closed(peer, reason, None, self.now.time))?;
+        let entry = codec.profile().entry;
         let id = self.sessions.insert(|id| Session::new(id, peer, codec));
         self.fanout.open(id);
-        self.journal.connected(&self.sessions[id], now);
-        self.enter(id, now);
+        self.journal.connected(&self.sessions[id], self.now.time);
+        match entry {
+            Entry::OnConnect => self.enter(id, |_| {}),
+            Entry::Login => {
+                self.awaited.set(id, self.now.time);
+                self.reply(id, Reply::Connected);
+            }
+        }
         Ok(id)
     }
 
     /// Ends a session. Its room sees a leave now; the connection is closed by a later flush.
-    pub fn close(&mut self, id: SessionId, reason: CloseReason, now: Time) {
-        self.close_because(id, reason, None, now);
+    pub fn close(&mut self, id: SessionId, reason: CloseReason) {
+        self.close_because(id, reason, None);
     }
 
-    pub fn close_all(&mut self, reason: CloseReason, now: Time) {
-        self.world.release_held_moves(now, &mut self.fanout);
+    pub fn close_all(&mut self, reason: CloseReason) {
+        self.world.release_held_moves(self.now.time, &mut self.fanout);
         self.fanout.wind_down();
         for id in self.sessions.ids() {
-            self.close(id, reason, now);
+            self.close(id, reason);
         }
     }
 
-    /// Closes the session that has held an unfinished frame longest, when connections run out.
-    pub fn evict_loiterer(&mut self, now: Time) -> bool {
-        let loiterer = self.unfinished.pop_older(LOITER_GRACE, now);
-        loiterer.inspect(|&id| self.close(id, CloseReason::Evicted, now)).is_some()
+    /// Closes a session that has kept the server waiting, when connections run out.
+    pub fn evict_loiterer(&mut self) -> bool {
+        let waits = [&mut self.unfinished, &mut self.awaited];
+        let loiterer =
+            waits.into_iter().find_map(|since| since.pop_older(LOITER_GRACE, self.now.time));
+        loiterer.inspect(|&id| self.close(id, CloseReason::Evicted)).is_some()
     }
 
     /// Notes that a session's socket takes bytes again.
@@ -123,78 +178,78 @@ impl Engine {
         self.fanout.unblock(id);
     }
 
-    /// When [`Self::fire_timers`] or [`Self::flush`] next has work to do.
+    /// When there is next a timer to fire, a job to take or output to flush.
     pub fn next_deadline(&self) -> Option<Time> {
-        self.next_timer().into_iter().chain(self.fanout.next_deadline()).min()
-    }
-
-    /// When [`Self::fire_timers`] next has work to do.
-    pub fn next_timer(&self) -> Option<Time> {
-        let frame = self.unfinished.next().map(|began| began + self.limits.frame_timeout);
-        [self.world.next_deadline(), self.journal.next_deadline(), frame]
+        [self.next_timer(), self.errands.next_deadline(), self.fanout.next_deadline()]
             .into_iter()
             .flatten()
             .min()
     }
 
-    pub fn fire_timers(&mut self, now: Time) {
+    /// When [`Self::fire_timers`] next has work to do.
+    pub fn next_timer(&self) -> Option<Time> {
+        let frame = self.unfinished.next().map(|since| since + self.limits.frame_timeout);
+        let login = self.awaited.next().map(|since| since + self.limits.login_timeout);
+        let others = [self.world.next_deadline(), self.alarms.next(), self.journal.next_deadline()];
+        others.into_iter().chain([frame, login]).flatten().min()
+    }
+
+    pub fn fire_timers(&mut self) {
+        let now = self.now.time;
         self.world.fire_timers(now, &mut self.fanout);
+        while let Some((id, alarm)) = self.alarms.pop_due(now) {
+            match alarm {
+                Alarm::Ping => self.ping(id),
+                Alarm::Pong => self.close(id, CloseReason::NoPong),
+                Alarm::Look => self.look(id),
+                Alarm::Save => self.save_periodically(id),
+                Alarm::Store => self.fail_login(
+                    id,
+                    CloseReason::StoreFailed,
+                    "no answer within limits.store_timeout_ms",
+                ),
+            }
+        }
         while let Some(id) = self.unfinished.pop_older(self.limits.frame_timeout, now) {
-            self.close(id, CloseReason::UnfinishedFrame, now);
+            self.close(id, CloseReason::UnfinishedFrame);
+        }
+        while let Some(id) = self.awaited.pop_older(self.limits.login_timeout, now) {
+            self.close(id, CloseReason::NoLogin);
         }
         self.journal.report_suppressed(now);
     }
 
     /// Writes what is waiting, as far as the budget goes, and closes connections that are done.
-    pub fn flush(&mut self, now: Time, transport: &mut impl Transport) {
-        self.fanout.flush(now, transport);
+    pub fn flush(&mut self, transport: &mut impl Transport) {
+        self.fanout.flush(self.now.time, transport);
         while let Some((id, reason)) = self.fanout.pop_failed() {
-            self.close(id, reason, now);
+            self.close(id, reason);
         }
         while let Some(id) = self.fanout.pop_finished() {
             transport.close(id, self.sessions.remove(id).closed.expect("only a close finishes"));
         }
     }
 
-    /// Acts on a session's room as its rules could.
-    pub fn arrange<T>(
-        &mut self,
-        id: SessionId,
-        now: Time,
-        act: impl FnOnce(&mut Room) -> T,
-    ) -> Option<T> {
-        self.world.arrange(self.sessions.open_mut(id)?.seat?.room, now, &mut self.fanout, act)
+    fn reply(&mut self, id: SessionId, reply: Reply) {
+        self.scratch.clear();
+        self.sessions[id].codec.reply(reply, self.now.unix_ms, &mut self.scratch);
+        self.fanout.send(id, &self.scratch);
     }
 
-    fn enter(&mut self, id: SessionId, now: Time) {
-        let Some(ticket) = self.world.admit(id.into(), now, &mut self.fanout) else {
-            return self.close(id, CloseReason::RoomsFull, now);
-        };
-        let session = &mut self.sessions[id];
-        self.fanout.join(id, ticket.room, &*session.codec);
-        session.seat = Some(self.world.enter(ticket, now, &mut self.fanout));
+    fn set_alarm(&mut self, id: SessionId, alarm: Alarm, delay: Duration) {
+        self.alarms.set((id, alarm), self.now.time + delay);
     }
 
-    fn leave(&mut self, id: SessionId, now: Time) {
-        if let Some(seat) = self.sessions[id].seat.take() {
-            self.world.leave(seat, now, &mut self.fanout);
-            self.fanout.leave(id);
-        }
-    }
-
-    fn close_because(
-        &mut self,
-        id: SessionId,
-        reason: CloseReason,
-        detail: Option<&dyn Display>,
-        now: Time,
-    ) {
+    fn close_because(&mut self, id: SessionId, reason: CloseReason, detail: Option<&dyn Display>) {
         let Some(session) = self.sessions.open_mut(id) else { return };
         session.closed = Some(reason);
-        self.journal.closed(&*session, reason, detail, now);
+        self.journal.closed(&*session, reason, detail, self.now.time);
         self.admission.release(session.peer.ip());
+        self.leave(id);
+        self.log_out(id);
         self.unfinished.cancel(id);
-        self.leave(id, now);
+        self.awaited.cancel(id);
+        Alarm::ALL.into_iter().for_each(|alarm| self.alarms.cancel((id, alarm)));
         self.fanout.finish(id);
     }
 }

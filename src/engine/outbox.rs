@@ -144,7 +144,7 @@ impl Outboxes {
         self.failed.pop()
     }
 
-    fn queued(&self, slot: usize) -> &[u8] {
+    pub fn queued(&self, slot: usize) -> &[u8] {
         self.boxes[slot].as_ref().map_or(&[], |outbox| &outbox.queue)
     }
 

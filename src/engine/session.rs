@@ -1,9 +1,10 @@
 //! What the engine keeps for each connection.
 
-use super::CloseReason;
+use super::accounts::Login;
 use super::intake::FloodMeter;
-use crate::wire::{Codec, Deframer};
-use crate::world::{ClientId, Seat};
+use super::{CloseReason, Now};
+use crate::wire::{Codec, Deframer, Request};
+use crate::world::{Bucket, ClientId, Seat, Time};
 use slab::Slab;
 use std::fmt;
 use std::net::SocketAddr;
@@ -29,22 +30,58 @@ impl From<SessionId> for ClientId {
     }
 }
 
+/// What a session can be waiting for. It has at most one time for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Alarm {
+    Ping,
+    Pong,
+    Look,
+    Save,
+    Store,
+}
+
+impl Alarm {
+    pub const ALL: [Alarm; 5] = [Self::Ping, Self::Pong, Self::Look, Self::Save, Self::Store];
+}
+
 pub struct Session {
     pub id: SessionId,
     pub peer: SocketAddr,
     pub codec: Box<dyn Codec>,
     pub deframer: Deframer,
     pub flood: FloodMeter,
+    pub last_heard: Time,
     pub seat: Option<Seat>,
-    /// Whether a packet of its that was ignored has been logged. One says enough.
+    pub login: Option<Box<Login>>,
+    /// While it waits for the store: what it has asked since, with each packet's id.
+    pub backlog: Option<Vec<(u16, Request)>>,
+    /// When the pings that it has not answered were sent, newest first.
+    pub pings: Vec<Now>,
+    pub looks: Bucket,
+    pub refused_characters: u32,
+    /// Whether a request of its that was refused has been logged. One says enough.
     pub warned: bool,
     pub closed: Option<CloseReason>,
 }
 
 impl Session {
     pub fn new(id: SessionId, peer: SocketAddr, codec: Box<dyn Codec>) -> Session {
-        let (deframer, flood) = Default::default();
-        Session { id, peer, codec, deframer, flood, seat: None, warned: false, closed: None }
+        Session {
+            id,
+            peer,
+            codec,
+            deframer: Deframer::default(),
+            flood: FloodMeter::default(),
+            last_heard: Time::START,
+            seat: None,
+            login: None,
+            backlog: None,
+            pings: Vec::new(),
+            looks: Bucket::default(),
+            refused_characters: 0,
+            warned: false,
+            closed: None,
+        }
     }
 }
 

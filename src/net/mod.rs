@@ -5,15 +5,16 @@ mod listener;
 
 pub use listener::{Address, Listener};
 
-use crate::engine::{CloseReason, Engine, SessionId};
+use crate::engine::{CloseReason, Engine, Now, SessionId};
 use crate::platform;
+use crate::store::{Sqlite, StoreThread};
 use crate::world::Time;
 use connections::{Connections, Received};
 use mio::{Events, Interest, Poll, Token, Waker};
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 /// A connection's token is its session's slot; the others are far above any slot.
 const WAKER: Token = Token(usize::MAX);
@@ -28,6 +29,9 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 /// How long the last output gets to leave, at shutdown.
 const LAST_FLUSH: Duration = Duration::from_secs(1);
 
+/// How long the store gets to take the last saves, after that.
+const LAST_SAVES: Duration = Duration::from_secs(10);
+
 pub struct Server {
     engine: Engine,
     poll: Poll,
@@ -38,22 +42,32 @@ pub struct Server {
     readable: Vec<SessionId>,
     /// The one buffer that all sessions are read into.
     buffer: Vec<u8>,
+    store: Option<StoreThread>,
     stopping: Arc<AtomicBool>,
     started: Instant,
 }
 
 impl Server {
-    pub fn new(engine: Engine, mut listeners: Vec<Listener>) -> io::Result<Server> {
+    pub fn new(
+        engine: Engine,
+        mut listeners: Vec<Listener>,
+        store: Option<Sqlite>,
+    ) -> io::Result<Server> {
         let poll = Poll::new()?;
         for (index, listener) in listeners.iter_mut().enumerate() {
             let token = Token(FIRST_LISTENER + index);
             poll.registry().register(&mut listener.socket, token, Interest::READABLE)?;
         }
         let stopping = Arc::new(AtomicBool::new(false));
-        let (flag, waker) = (stopping.clone(), Waker::new(poll.registry(), WAKER)?);
+        let waker = Arc::new(Waker::new(poll.registry(), WAKER)?);
+        let wake = move || {
+            waker.wake().unwrap_or_else(|error| log::error!("cannot wake the loop: {error}"))
+        };
+        let store = store.map(|store| StoreThread::start(store, wake.clone())).transpose()?;
+        let flag = stopping.clone();
         platform::on_stop_signal(move || {
             flag.store(true, Ordering::Relaxed);
-            waker.wake().unwrap_or_else(|error| log::error!("cannot wake the loop: {error}"));
+            wake();
         })?;
         let limits = engine.limits();
         Ok(Server {
@@ -66,6 +80,7 @@ impl Server {
             engine,
             poll,
             listeners,
+            store,
             stopping,
         })
     }
@@ -76,23 +91,58 @@ impl Server {
             self.iterate(None)?;
         }
         self.listeners.clear();
-        self.engine.close_all(CloseReason::Shutdown, self.now());
-        let give_up = self.now() + LAST_FLUSH;
-        while !(self.engine.is_empty() && self.connections.none_linger()) && self.now() < give_up {
-            self.iterate(Some(give_up))?;
+        self.engine.close_all(CloseReason::Shutdown);
+        self.iterate_until(LAST_FLUSH, |server| {
+            server.engine.is_empty() && server.connections.none_linger()
+        })?;
+        self.iterate_until(LAST_SAVES, |server| server.engine.unsaved() == 0)?;
+        match self.engine.unsaved() {
+            0 => self.store.into_iter().for_each(StoreThread::close),
+            lost => {
+                return Err(io::Error::other(format!(
+                    "the last state of {lost} players could not be saved"
+                )));
+            }
         }
         Ok(self.engine)
     }
 
+    fn iterate_until(
+        &mut self,
+        patience: Duration,
+        done: impl Fn(&Server) -> bool,
+    ) -> io::Result<()> {
+        let give_up = self.now() + patience;
+        while !done(self) && self.now() < give_up {
+            self.iterate(Some(give_up))?;
+        }
+        Ok(())
+    }
+
     fn iterate(&mut self, wake_by: Option<Time>) -> io::Result<()> {
         self.wait(self.next_deadline().into_iter().chain(wake_by).min())?;
-        let now = self.now();
-        self.connections.advance_to(now);
-        self.read(now);
+        let now = self.read_clocks();
+        self.read();
         self.accept(now);
-        self.engine.fire_timers(now);
-        self.engine.flush(now, &mut self.connections);
+        self.engine.fire_timers();
+        self.exchange_with_store()?;
+        self.engine.flush(&mut self.connections);
         Ok(())
+    }
+
+    fn read_clocks(&mut self) -> Time {
+        let (time, unix) = (self.now(), UNIX_EPOCH.elapsed().unwrap_or_default());
+        self.engine.set_time(Now { time, unix_ms: unix.as_millis() as i64 });
+        self.connections.advance_to(time);
+        time
+    }
+
+    fn exchange_with_store(&mut self) -> io::Result<()> {
+        let Some(store) = &self.store else { return Ok(()) };
+        if let Some(done) = store.poll() {
+            self.engine.finish_job(done);
+        }
+        self.engine.take_job().map_or(Ok(()), |job| store.submit(job))
     }
 
     fn now(&self) -> Time {
@@ -130,11 +180,11 @@ impl Server {
     }
 
     /// Reads each ready session once. One that may have more is carried over.
-    fn read(&mut self, now: Time) {
+    fn read(&mut self) {
         self.readable.retain(|&id| {
             match self.connections.read(id, &mut self.buffer) {
-                Received::Bytes(bytes) => self.engine.receive(id, bytes, now),
-                Received::End(reason) => self.engine.close(id, reason, now),
+                Received::Bytes(bytes) => self.engine.receive(id, bytes),
+                Received::End(reason) => self.engine.close(id, reason),
                 Received::Nothing => {}
             }
             self.connections.has_more(id)
@@ -150,17 +200,17 @@ impl Server {
                 match listener.accept() {
                     Ok(None) => {}
                     Ok(Some((stream, peer))) => {
-                        let Ok(id) = self.engine.connect(peer, listener.codec.fork(), now) else {
+                        let Ok(id) = self.engine.connect(peer, listener.codec.fork()) else {
                             continue;
                         };
                         if self.connections.insert(id, stream).is_err() {
-                            self.engine.close(id, CloseReason::ConnectionLost, now);
+                            self.engine.close(id, CloseReason::ConnectionLost);
                         }
                     }
                     Err(error) => {
                         listener.complain(&error, now);
                         listener.accept_at = Some(now + ACCEPT_RETRY);
-                        self.engine.evict_loiterer(now);
+                        self.engine.evict_loiterer();
                     }
                 }
             }

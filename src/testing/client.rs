@@ -66,6 +66,7 @@ impl View for Memory {
             Notice::HpChanged(id, hp) => {
                 self.objects.entry(id).and_modify(|seen| seen.stats.hp = hp);
             }
+            _ => {}
         }
     }
 }

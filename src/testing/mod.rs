@@ -17,14 +17,18 @@ mod client;
 mod player;
 
 pub use crate::engine::Counters;
+pub use crate::wire::Character;
 pub use crate::wire::client::{Notice, Seen};
 #[cfg(test)]
 pub(crate) use client::Memory;
 pub use player::Player;
 
 use crate::config::{GameData, Options, Setup};
-use crate::engine::Engine;
-use crate::wire::Protocol;
+use crate::engine::job::{Done, Job};
+use crate::engine::{Engine, Now};
+use crate::store::Sqlite;
+use crate::wire::client::Action;
+use crate::wire::{self, Protocol};
 use crate::world::{GameObject, Map, Time};
 use client::{Client, Clients};
 use std::net::{IpAddr, Ipv4Addr};
@@ -37,7 +41,27 @@ pub struct Game {
     clients: Clients,
     now: Time,
     flushing: bool,
+    wire: wire::Settings,
+    store: Option<Sqlite>,
+    disk: Disk,
+    /// The store's job, while the disk is stalled.
+    job: Option<Job>,
 }
+
+/// How the store's disk behaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Disk {
+    /// Everything is done at once.
+    Working,
+    /// Nothing is done until it works or fails.
+    Stalled,
+    /// Everything fails.
+    Failing,
+}
+
+/// The Unix time at which every game starts, in milliseconds.
+const UNIX_START_MS: i64 = 1_800_000_000_000;
 
 impl Game {
     /// Starts a server from the text of a config file. Its `seed` is 0 unless that gives one.
@@ -61,13 +85,19 @@ impl Game {
             Setup::new(options, GameData { map: map.unwrap_or(data.map), ..data })
         };
         let setup = set_up().unwrap_or_else(|error| panic!("{error:#}"));
-        Game {
+        let mut game = Game {
             engine: Engine::new(setup.engine),
             protocol: setup.listeners[0].1,
             clients: Clients::default(),
             now: Time::START,
             flushing: true,
-        }
+            wire: setup.wire,
+            store: setup.db.map(|_| Sqlite::in_memory().expect("SQLite works in memory")),
+            disk: Disk::Working,
+            job: None,
+        };
+        game.skip(Duration::ZERO);
+        game
     }
 
     /// Connects a client that speaks the configured protocol. It replaces any other of that name.
@@ -80,9 +110,20 @@ impl Game {
         self.join_from(name, protocol, Ipv4Addr::LOCALHOST.into())
     }
 
-    /// Connects a client that has this address.
+    /// Connects a client that has this address. An envelope client also sends its init, with its
+    /// name as the device id.
     pub fn join_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
-        let session = self.engine.connect((address, 0).into(), protocol.codec(), self.now);
+        self.connect_from(name, protocol, address).act(&Action::Init(name.into()));
+        self.player(name)
+    }
+
+    /// Connects a client that sends nothing of its own accord.
+    pub fn connect(&mut self, name: &str, protocol: Protocol) -> Player<'_> {
+        self.connect_from(name, protocol, Ipv4Addr::LOCALHOST.into())
+    }
+
+    fn connect_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
+        let session = self.engine.connect((address, 0).into(), protocol.codec(&self.wire));
         self.clients.add(Client::new(name, protocol, session));
         self.settle();
         self.player(name)
@@ -102,7 +143,7 @@ impl Game {
         while self.now < end {
             let next =
                 if self.flushing { self.engine.next_deadline() } else { self.engine.next_timer() };
-            self.now = next.map_or(end, |at| at.clamp(self.now, end));
+            self.skip(next.map_or(end, |at| at.min(end)) - self.now);
             self.settle();
         }
     }
@@ -110,6 +151,14 @@ impl Game {
     /// Moves the clock on without firing a timer, as when the server's machine was busy.
     pub fn skip(&mut self, time: Duration) {
         self.now = self.now + time;
+        let unix_ms = UNIX_START_MS + (self.now - Time::START).as_millis() as i64;
+        self.engine.set_time(Now { time: self.now, unix_ms });
+    }
+
+    /// Makes the store work, stall or fail from now on. It is kept in memory, whatever `db` says.
+    pub fn set_disk(&mut self, disk: Disk) {
+        self.disk = disk;
+        self.settle();
     }
 
     /// Has all clients throw away what they are sent from now on, so that a benchmark times the
@@ -128,8 +177,9 @@ impl Game {
     /// Fires as many timers and writes as much as one iteration of the server's loop would. Says
     /// whether more is due.
     pub fn iterate(&mut self) -> bool {
-        self.engine.fire_timers(self.now);
-        self.engine.flush(self.now, &mut self.clients);
+        self.engine.fire_timers();
+        self.run_store();
+        self.engine.flush(&mut self.clients);
         self.engine.next_deadline().is_some_and(|at| at <= self.now)
     }
 
@@ -151,9 +201,19 @@ impl Game {
             && self.engine.next_deadline().is_none()
     }
 
+    fn run_store(&mut self) {
+        self.job = self.job.take().or_else(|| self.engine.take_job());
+        let Some(store) = &mut self.store else { return };
+        let Some(job) = self.job.take_if(|_| self.disk != Disk::Stalled) else { return };
+        self.engine.finish_job(match self.disk {
+            Disk::Failing => Done { job, answers: Err("the disk is failing".into()) },
+            _ => store.run(job),
+        });
+    }
+
     fn settle(&mut self) {
         while self.engine.next_timer().is_some_and(|at| at <= self.now) {
-            self.engine.fire_timers(self.now);
+            self.engine.fire_timers();
         }
         while self.flushing && self.iterate() {}
     }

@@ -4,7 +4,7 @@ use super::client::Client;
 use super::{Game, Notice, Seen};
 use crate::engine::{CloseReason, Engine, SessionId};
 use crate::wire::client::Action;
-use crate::world::{Direction, Move, ObjectId, Room, State, Time, Vec3};
+use crate::world::{Direction, GameObject, Move, ObjectId, Room, State, Vec3};
 
 /// One client of a [`Game`]. Its actions can be chained.
 pub struct Player<'a> {
@@ -24,6 +24,11 @@ impl Player<'_> {
     /// Its own object as it sees it, while it believes that it is in a room.
     pub fn me(&self) -> Option<&Seen> {
         self.sees(self.client().watch.player()?)
+    }
+
+    /// Its own object as the server has it, while it is in a room.
+    pub fn object(&self) -> Option<&GameObject> {
+        self.game.engine.player(self.client().session.ok()?)
     }
 
     /// An object as it sees it.
@@ -77,13 +82,38 @@ impl Player<'_> {
         self.act(&Action::Skill(skill))
     }
 
+    /// Asks to be shown playing an animation.
+    pub fn animate(&mut self, name: &str) -> &mut Self {
+        self.act(&Action::Animation(name.into()))
+    }
+
+    /// Logs in to the account with this id.
+    pub fn log_in(&mut self, account: &str) -> &mut Self {
+        self.act(&Action::Login(account.into()))
+    }
+
+    /// Asks for a new character.
+    pub fn create_character(&mut self, name: &str) -> &mut Self {
+        self.act(&Action::CreateCharacter(name.into()))
+    }
+
+    /// Enters a room as one of its account's characters.
+    pub fn enter_as(&mut self, character: &str) -> &mut Self {
+        self.act(&Action::EnterAsCharacter(character.into()))
+    }
+
+    /// Answers the ping that had this stamp.
+    pub fn pong(&mut self, stamp: i64) -> &mut Self {
+        self.act(&Action::Pong(stamp))
+    }
+
     /// Acts on its room as the rules could, to set a scene.
     ///
     /// # Panics
     /// If it is in no room.
     pub fn arrange<T>(&mut self, act: impl FnOnce(&mut Room) -> T) -> T {
         let mut result = None;
-        self.drive(|engine, session, now| result = engine.arrange(session, now, act));
+        self.drive(|engine, session| result = engine.arrange(session, act));
         result.expect("the player is in no room")
     }
 
@@ -94,21 +124,21 @@ impl Player<'_> {
 
     /// Sends any bytes.
     pub fn send(&mut self, bytes: &[u8]) -> &mut Self {
-        self.drive(|engine, session, now| engine.receive(session, bytes, now))
+        self.drive(|engine, session| engine.receive(session, bytes))
     }
 
     /// Closes its sending half, as a client that quits does.
     pub fn disconnect(&mut self) -> &mut Self {
-        self.drive(|engine, session, now| engine.close(session, CloseReason::Disconnected, now))
+        self.drive(|engine, session| engine.close(session, CloseReason::Disconnected))
     }
 
     /// Takes this many more bytes and then stops reading; with `None`, reads everything again.
     pub fn read_only(&mut self, bytes: Option<usize>) -> &mut Self {
         self.client_mut().window = bytes;
-        self.drive(|engine, session, _| engine.writable(session))
+        self.drive(|engine, session| engine.writable(session))
     }
 
-    fn act(&mut self, action: &Action) -> &mut Self {
+    pub(super) fn act(&mut self, action: &Action) -> &mut Self {
         let client = self.client_mut();
         let mut bytes = std::mem::take(&mut client.outbox);
         bytes.clear();
@@ -118,9 +148,9 @@ impl Player<'_> {
         self
     }
 
-    fn drive(&mut self, call: impl FnOnce(&mut Engine, SessionId, Time)) -> &mut Self {
+    fn drive(&mut self, call: impl FnOnce(&mut Engine, SessionId)) -> &mut Self {
         if let Ok(session) = self.client().session {
-            call(&mut self.game.engine, session, self.game.now);
+            call(&mut self.game.engine, session);
             self.game.settle();
         }
         self

@@ -1,14 +1,19 @@
 //! Cutting a byte stream into frames, without copying those that arrive whole.
-//!
-//! A frame starts with a `u16` size, which counts the header, and a `u16` packet id. Both are
-//! little-endian.
 
 use std::ops::ControlFlow;
 
-const HEADER: usize = 4;
+/// The longest body that the short header can describe.
+pub const MAX_SHORT_BODY: usize = u16::MAX as usize - Framing::Short.header();
 
-/// The longest body that the header can describe.
-pub const MAX_BODY: usize = u16::MAX as usize - HEADER;
+/// The form of a frame's header: its size, which counts the header, and then its packet id.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Framing {
+    /// A `u16` and a `u16`, little-endian.
+    #[default]
+    Short,
+    /// A big-endian `u32` and a `u8`.
+    Envelope,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'a> {
@@ -24,14 +29,61 @@ pub enum FrameError {
     TooLarge { size: usize, limit: usize },
 }
 
-/// Appends a frame whose body is whatever `body` appends.
-pub fn put(out: &mut Vec<u8>, id: u16, body: impl FnOnce(&mut Vec<u8>)) {
-    let start = out.len();
-    out.extend([0, 0]);
-    out.extend(id.to_le_bytes());
-    body(out);
-    let size = u16::try_from(out.len() - start).expect("adapters split what exceeds a frame");
-    out[start..start + 2].copy_from_slice(&size.to_le_bytes());
+impl Framing {
+    /// Appends a frame whose body is whatever `body` appends.
+    #[inline]
+    pub fn put(self, out: &mut Vec<u8>, id: u16, body: impl FnOnce(&mut Vec<u8>)) {
+        let start = out.len();
+        out.resize(start + self.header(), 0);
+        body(out);
+        let frame = &mut out[start..];
+        match self {
+            Framing::Short => {
+                let size = u16::try_from(frame.len()).expect("adapters split what exceeds a frame");
+                frame[..4].copy_from_slice([size, id].map(u16::to_le_bytes).as_flattened());
+            }
+            Framing::Envelope => {
+                let [a, b, c, d] = (frame.len() as u32).to_be_bytes();
+                frame[..5].copy_from_slice(&[a, b, c, d, id as u8]);
+            }
+        }
+    }
+
+    pub fn put_message(self, out: &mut Vec<u8>, id: u16, message: &impl prost::Message) {
+        self.put(out, id, |out| message.encode(out).expect("a Vec grows to fit"));
+    }
+
+    const fn header(self) -> usize {
+        match self {
+            Framing::Short => 4,
+            Framing::Envelope => 5,
+        }
+    }
+
+    /// The size of the frame that `bytes` start; until that is known, of its header.
+    #[inline]
+    fn size(self, bytes: &[u8], limit: usize) -> Result<usize, FrameError> {
+        let header = self.header();
+        let size = match (self, bytes) {
+            (Framing::Short, &[a, b, _, _, ..]) => u16::from_le_bytes([a, b]).into(),
+            (Framing::Envelope, &[a, b, c, d, _, ..]) => u32::from_be_bytes([a, b, c, d]) as usize,
+            _ => return Ok(header),
+        };
+        match size {
+            _ if size < header => Err(FrameError::TooSmall { size, header }),
+            _ if size > limit => Err(FrameError::TooLarge { size, limit }),
+            _ => Ok(size),
+        }
+    }
+
+    #[inline]
+    fn open(self, frame: &[u8]) -> Frame<'_> {
+        let id = match self {
+            Framing::Short => u16::from_le_bytes([frame[2], frame[3]]),
+            Framing::Envelope => frame[4].into(),
+        };
+        Frame { id, body: &frame[self.header()..] }
+    }
 }
 
 /// One stream's state between reads: the start of a frame whose end has not come.
@@ -49,16 +101,17 @@ impl Deframer {
     #[inline]
     pub fn feed<B>(
         &mut self,
+        framing: Framing,
         mut bytes: &[u8],
         limit: usize,
         mut on_frame: impl FnMut(Frame) -> ControlFlow<B>,
     ) -> Result<ControlFlow<B>, FrameError> {
         while self.is_mid_frame() {
-            let missing = size_of_frame(&self.partial, limit)? - self.partial.len();
+            let missing = framing.size(&self.partial, limit)? - self.partial.len();
             if missing == 0 {
                 // Taken, not cleared: an idle session should hold no buffer.
                 if let end @ ControlFlow::Break(_) =
-                    on_frame(open(&std::mem::take(&mut self.partial)))
+                    on_frame(framing.open(&std::mem::take(&mut self.partial)))
                 {
                     return Ok(end);
                 }
@@ -70,8 +123,8 @@ impl Deframer {
                 bytes = later;
             }
         }
-        while let Some((frame, rest)) = bytes.split_at_checked(size_of_frame(bytes, limit)?) {
-            if let end @ ControlFlow::Break(_) = on_frame(open(frame)) {
+        while let Some((frame, rest)) = bytes.split_at_checked(framing.size(bytes, limit)?) {
+            if let end @ ControlFlow::Break(_) = on_frame(framing.open(frame)) {
                 return Ok(end);
             }
             bytes = rest;
@@ -79,20 +132,4 @@ impl Deframer {
         self.partial.extend_from_slice(bytes);
         Ok(ControlFlow::Continue(()))
     }
-}
-
-/// The size of the frame that `bytes` start; until that is known, of its header.
-#[inline]
-fn size_of_frame(bytes: &[u8], limit: usize) -> Result<usize, FrameError> {
-    let Some(&[low, high, _, _]) = bytes.first_chunk() else { return Ok(HEADER) };
-    match usize::from(u16::from_le_bytes([low, high])) {
-        size if size < HEADER => Err(FrameError::TooSmall { size, header: HEADER }),
-        size if size > limit => Err(FrameError::TooLarge { size, limit }),
-        size => Ok(size),
-    }
-}
-
-#[inline]
-fn open(frame: &[u8]) -> Frame<'_> {
-    Frame { id: u16::from_le_bytes([frame[2], frame[3]]), body: &frame[HEADER..] }
 }

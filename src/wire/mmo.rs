@@ -1,17 +1,27 @@
 //! The `mmo` protocol: typed objects on a 2D grid. See `proto/mmo.proto`.
 
-use super::protobuf::{name_of, put, put_list};
-use super::{Codec, Frame, Malformed, Request};
+use super::protobuf::{name_of, put, put_roster_of};
+use super::{Character, Codec, Entry, Frame, Malformed, Pings, Profile, Reply, Request};
 use crate::world::{Cell, Command, Direction, Event, GameObject, Move, Pose, State, Stats};
 use prost::Message;
 use proto::{CreatureState, MoveDir, MsgId};
+use std::time::Duration;
 
 #[allow(dead_code, reason = "the schema also declares what only clients use")]
 pub mod proto {
     include!(concat!(env!("OUT_DIR"), "/madang.mmo.rs"));
 }
 
-pub struct Mmo;
+#[derive(Clone)]
+pub struct Mmo {
+    entry: Entry,
+}
+
+impl Mmo {
+    pub fn new(entry: Entry) -> Mmo {
+        Mmo { entry }
+    }
+}
 
 impl Codec for Mmo {
     fn encoding(&self) -> &'static str {
@@ -19,38 +29,39 @@ impl Codec for Mmo {
     }
 
     fn fork(&self) -> Box<dyn Codec> {
-        Box::new(Mmo)
+        Box::new(self.clone())
+    }
+
+    fn profile(&self) -> Profile {
+        let pings = Some(Pings { period: Duration::from_secs(5), required: true });
+        Profile { entry: self.entry, pings, ..Profile::default() }
     }
 
     fn decode(&mut self, frame: Frame) -> Result<Request, Malformed> {
         Ok(match MsgId::try_from(i32::from(frame.id)) {
             Ok(MsgId::CMove) => match to_move(proto::CMove::decode(frame.body)?.pos_info) {
                 Ok(change) => Request::Command(Command::Move(change)),
-                Err(why) => Request::Invalid(why),
+                Err(why) => Request::invalid(why),
             },
             Ok(MsgId::CSkill) => match proto::CSkill::decode(frame.body)?.info {
                 Some(info) => Request::Command(Command::Skill(info.skill_id)),
-                None => Request::Invalid("info is missing"),
+                None => Request::invalid("info is missing"),
             },
-            _ => Request::Unknown,
+            _ if self.entry == Entry::OnConnect => Request::UNKNOWN,
+            Ok(MsgId::CLogin) => Request::Login(proto::CLogin::decode(frame.body)?.unique_id),
+            Ok(MsgId::CCreatePlayer) => {
+                Request::CreateCharacter(proto::CCreatePlayer::decode(frame.body)?.name)
+            }
+            Ok(MsgId::CEnterGame) => {
+                Request::EnterAsCharacter(proto::CEnterGame::decode(frame.body)?.name)
+            }
+            Ok(MsgId::CPong) => Request::Pong(None),
+            _ => Request::UNKNOWN,
         })
     }
 
     fn encode(&self, event: Event, out: &mut Vec<u8>) {
         match event {
-            Event::Entered { player, others } => {
-                put(out, MsgId::SEnterGame, &proto::SEnterGame { player: Some(info(player)) });
-                self.encode(Event::Spawned(others), out);
-            }
-            Event::Left => put(out, MsgId::SLeaveGame, &proto::SLeaveGame {}),
-            Event::Spawned(objects) => {
-                let objects = objects.iter().map(|object| info(object));
-                put_list(out, MsgId::SSpawn, objects, |objects| proto::SSpawn { objects });
-            }
-            Event::Despawned(ids) => {
-                let ids = ids.iter().map(|id| id.to_bits());
-                put_list(out, MsgId::SDespawn, ids, |object_ids| proto::SDespawn { object_ids });
-            }
             Event::Moved(object) => {
                 let (object_id, pos_info) = (object.id().to_bits(), Some(object.pose.into()));
                 put(out, MsgId::SMove, &proto::SMove { object_id, pos_info });
@@ -67,7 +78,44 @@ impl Codec for Mmo {
                 let (object_id, attacker_id) = (victim.to_bits(), attacker.to_bits());
                 put(out, MsgId::SDie, &proto::SDie { object_id, attacker_id });
             }
+            Event::StatsChanged(player) if self.entry == Entry::Login => {
+                put(
+                    out,
+                    MsgId::SChangeStat,
+                    &proto::SChangeStat { stat_info: Some(player.stats.into()) },
+                );
+            }
+            _ => put_roster_of(out, event, |id| Some(id.to_bits()), info),
         }
+    }
+
+    fn reply(&mut self, reply: Reply, _: i64, out: &mut Vec<u8>) {
+        match reply {
+            Reply::Connected => put(out, MsgId::SConnected, &proto::SConnected {}),
+            Reply::LoggedIn(characters) => {
+                let players = characters.into_iter().flatten().map(lobby_info).collect();
+                put(
+                    out,
+                    MsgId::SLogin,
+                    &proto::SLogin { login_ok: characters.is_some().into(), players },
+                );
+            }
+            Reply::Created(character) => put(
+                out,
+                MsgId::SCreatePlayer,
+                &proto::SCreatePlayer { player: character.map(lobby_info) },
+            ),
+            Reply::Ping => put(out, MsgId::SPing, &proto::SPing {}),
+            _ => {}
+        }
+    }
+}
+
+fn lobby_info(Character { id, name, stats }: &Character) -> proto::LobbyPlayerInfo {
+    proto::LobbyPlayerInfo {
+        player_db_id: *id as i32,
+        name: name.clone(),
+        stat_info: Some((*stats).into()),
     }
 }
 

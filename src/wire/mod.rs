@@ -3,17 +3,25 @@
 
 mod basic;
 pub mod client;
+mod envelope;
 mod frame;
+mod message;
 mod mmo;
 mod pdl;
 mod protobuf;
 #[cfg(test)]
 mod tests;
+mod transform;
 
-pub use frame::{Deframer, Frame, FrameError};
+pub use frame::{Deframer, Frame, FrameError, Framing};
+pub use message::{Character, Device, ErrorCode, Refusal, Reply, Request};
 
-use crate::world::{Command, Event};
+use crate::world::Event;
 use std::fmt;
+use std::rc::Rc;
+use std::time::Duration;
+
+const DEFAULT_VERSION: &str = "1.0.0";
 
 /// A wire protocol.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
@@ -27,22 +35,77 @@ pub enum Protocol {
     Basic,
     /// Players in 3D, packed by hand.
     Pdl,
+    /// Players in 3D with rotation, in protobuf.
+    Transform,
+    /// Requests and responses, with a list of locations in answer to each move.
+    Envelope,
+    /// The same with sequence numbers, and a list every 100 ms.
+    EnvelopeSeq,
 }
 
 impl Protocol {
-    pub(crate) fn codec(self) -> Box<dyn Codec> {
+    pub(crate) fn codec(self, settings: &Settings) -> Box<dyn Codec> {
+        let version =
+            || settings.client_version.as_deref().map_or(DEFAULT_VERSION.into(), Rc::from);
         match self {
-            Protocol::Mmo => Box::new(mmo::Mmo),
+            Protocol::Mmo => Box::new(mmo::Mmo::new(settings.entry)),
             Protocol::Basic => Box::new(basic::Basic),
             Protocol::Pdl => Box::new(pdl::Pdl),
+            Protocol::Transform => Box::new(transform::Transform),
+            Protocol::Envelope => Box::new(envelope::Envelope::new(&envelope::STOCK, version())),
+            Protocol::EnvelopeSeq => Box::new(envelope::Envelope::new(&envelope::SEQ, version())),
         }
     }
 }
 
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.codec().encoding())
+        f.write_str(self.codec(&Settings::default()).encoding())
     }
+}
+
+/// What a user can choose about protocols.
+#[derive(Default)]
+pub struct Settings {
+    pub entry: Entry,
+    pub client_version: Option<String>,
+}
+
+/// How a protocol's clients behave. The engine branches on this, and never on the protocol.
+#[derive(Clone, Copy, Default)]
+pub struct Profile {
+    pub framing: Framing,
+    pub entry: Entry,
+    pub sight: Sight,
+    /// Sent from the login on.
+    pub pings: Option<Pings>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Entry {
+    /// A client enters a room as it connects
+    #[default]
+    OnConnect,
+    /// A client names an account first, and what it plays is saved
+    Login,
+}
+
+/// How a client learns of its room.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Sight {
+    #[default]
+    Events,
+    /// By a snapshot in answer to each of its moves.
+    OnRequest,
+    Periodic(Duration),
+}
+
+#[derive(Clone, Copy)]
+pub struct Pings {
+    pub period: Duration,
+    /// Whether a client that has answered one must go on answering.
+    pub required: bool,
 }
 
 /// The server's side of a protocol. Each session has a value of its own.
@@ -53,22 +116,17 @@ pub trait Codec {
     /// Another codec of the same encoding.
     fn fork(&self) -> Box<dyn Codec>;
 
+    fn profile(&self) -> Profile {
+        Profile::default()
+    }
+
     fn decode(&mut self, frame: Frame) -> Result<Request, Malformed>;
 
     /// Appends the frames that tell of `event`: none, if the protocol cannot say it.
     fn encode(&self, event: Event, out: &mut Vec<u8>);
-}
 
-/// What a client's frame means.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Request {
-    Command(Command),
-    /// Leave the room, and stay connected.
-    Leave,
-    /// A packet that the protocol does not have, or that only a server sends.
-    Unknown,
-    /// A packet that decodes but makes no sense, and why.
-    Invalid(&'static str),
+    /// Appends the frames for `reply`: none, if the protocol cannot say it.
+    fn reply(&mut self, _: Reply, _unix_ms: i64, _out: &mut Vec<u8>) {}
 }
 
 /// Why a known packet does not decode.

@@ -1,6 +1,7 @@
 //! The `pdl` protocol: players in 3D, as little-endian fields with nothing between them.
 
-use super::{Codec, Frame, Malformed, Request, frame};
+use super::frame::MAX_SHORT_BODY;
+use super::{Codec, Frame, Framing, Malformed, Request};
 use crate::world::{Command, Event, GameObject, Move, Vec3};
 use bytes::{Buf, BufMut};
 
@@ -12,7 +13,7 @@ pub const C_MOVE: u16 = 5;
 pub const S_BROADCAST_MOVE: u16 = 6;
 
 /// How many 17-byte entries fit a frame, after the count.
-const MAX_LISTED: usize = (frame::MAX_BODY - 2) / 17;
+const MAX_LISTED: usize = (MAX_SHORT_BODY - 2) / 17;
 
 pub struct Pdl;
 
@@ -29,7 +30,7 @@ impl Codec for Pdl {
         Ok(match frame.id {
             C_LEAVE_GAME => Request::Leave,
             C_MOVE => Request::Command(Command::Move(Move::to(get_position(&mut frame.body)?))),
-            _ => Request::Unknown,
+            _ => Request::UNKNOWN,
         })
     }
 
@@ -38,7 +39,7 @@ impl Codec for Pdl {
             Event::Entered { player, others } => {
                 let mut others = others.iter().copied().filter(|o| o.id().is_player());
                 let listed: Vec<_> = others.by_ref().take(MAX_LISTED - 1).chain([player]).collect();
-                frame::put(out, S_PLAYER_LIST, |out| {
+                Framing::Short.put(out, S_PLAYER_LIST, |out| {
                     out.put_u16_le(listed.len() as u16);
                     for entry in listed {
                         out.put_u8((entry.id() == player.id()).into());
@@ -52,7 +53,8 @@ impl Codec for Pdl {
             }
             Event::Despawned(ids) => {
                 for id in ids.iter().filter(|id| id.is_player()) {
-                    frame::put(out, S_BROADCAST_LEAVE_GAME, |out| out.put_u32_le(id.number()));
+                    Framing::Short
+                        .put(out, S_BROADCAST_LEAVE_GAME, |out| out.put_u32_le(id.number()));
                 }
             }
             Event::Moved(object) => put_each(out, S_BROADCAST_MOVE, [object]),
@@ -64,7 +66,7 @@ impl Codec for Pdl {
 /// Appends a frame for each of `objects` that is a player.
 fn put_each<'a>(out: &mut Vec<u8>, id: u16, objects: impl IntoIterator<Item = &'a GameObject>) {
     for player in objects.into_iter().filter(|o| o.id().is_player()) {
-        frame::put(out, id, |out| put_player(out, player));
+        Framing::Short.put(out, id, |out| put_player(out, player));
     }
 }
 

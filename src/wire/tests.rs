@@ -3,7 +3,7 @@
 use super::client::{Action, Seen, Watch};
 use super::*;
 use crate::testing::Memory;
-use crate::world::{Cell, Direction, GameObject, Kind, Move, ObjectId, Pose, State, Vec3};
+use crate::world::{Cell, Command, Direction, GameObject, Kind, Move, ObjectId, Pose, State, Vec3};
 use clap::ValueEnum;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -16,10 +16,13 @@ const LIMIT: usize = 64;
 
 type Frames = Vec<(u16, Vec<u8>)>;
 
-fn frames<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> (Frames, Option<FrameError>) {
+fn frames<'a>(
+    framing: Framing,
+    pieces: impl IntoIterator<Item = &'a [u8]>,
+) -> (Frames, Option<FrameError>) {
     let (mut deframer, mut frames) = (Deframer::default(), Vec::new());
     let error = pieces.into_iter().find_map(|piece| {
-        let fed = deframer.feed::<()>(piece, LIMIT, |frame| {
+        let fed = deframer.feed::<()>(framing, piece, LIMIT, |frame| {
             frames.push((frame.id, frame.body.to_vec()));
             ControlFlow::Continue(())
         });
@@ -28,15 +31,24 @@ fn frames<'a>(pieces: impl IntoIterator<Item = &'a [u8]>) -> (Frames, Option<Fra
     (frames, error)
 }
 
+/// Those whose clients are told of each event.
+const SHORT: &[Protocol] = &[Protocol::Mmo, Protocol::Basic, Protocol::Pdl, Protocol::Transform];
+
 fn protocol() -> impl Strategy<Value = Protocol> {
     select(Protocol::value_variants())
+}
+
+fn codec(protocol: Protocol) -> Box<dyn Codec> {
+    protocol.codec(&Settings { entry: Entry::Login, client_version: None })
 }
 
 fn pose() -> impl Strategy<Value = Pose> {
     use {Direction::*, State::*};
     let point = prop::array::uniform3(-1e7f32..1e7).prop_map(|[x, y, z]| Vec3::new(x, y, z));
     (point, select(&[Up, Down, Left, Right]), select(&[Idle, Moving, Skill, Dead])).prop_map(
-        |(to, facing, state)| Pose::default().after(Move::to(to).facing(facing).in_state(state)),
+        |(to, facing, state)| {
+            Pose::default().after(Move::to(to).rotated(to * 0.5).facing(facing).in_state(state))
+        },
     )
 }
 
@@ -47,6 +59,8 @@ fn carried(protocol: Protocol, pose: Pose) -> Move {
         Protocol::Mmo => on_ground.facing(pose.facing).in_state(pose.state),
         Protocol::Basic => on_ground,
         Protocol::Pdl => Move::to(pose.position),
+        Protocol::Transform => Move::to(pose.position).rotated(pose.rotation),
+        Protocol::Envelope | Protocol::EnvelopeSeq => Move::to(Vec3 { y: 0.0, ..pose.position }),
     }
 }
 
@@ -59,7 +73,7 @@ fn player(number: u32, pose: Pose) -> GameObject {
 /// What a client of `protocol` sees after these events, and the bytes that told it.
 fn view_after(protocol: Protocol, events: &[Event]) -> (BTreeMap<ObjectId, Seen>, Vec<u8>) {
     let (mut bytes, mut view) = (Vec::new(), Memory::default());
-    events.iter().for_each(|&event| protocol.codec().encode(event, &mut bytes));
+    events.iter().for_each(|&event| codec(protocol).encode(event, &mut bytes));
     Watch::new(protocol).receive(&bytes, &mut view).unwrap();
     (view.objects, bytes)
 }
@@ -69,34 +83,35 @@ proptest! {
 
     #[test]
     fn a_stream_gives_the_same_frames_wherever_it_is_cut(
-        sent in vec((any::<u16>(), vec(any::<u8>(), 0..=LIMIT - 4)), 0..8),
+        framing in select(&[Framing::Short, Framing::Envelope]),
+        sent in vec((0..256u16, vec(any::<u8>(), 0..=LIMIT - 5)), 0..8),
         garbage in vec(prop_oneof![0..8u8, any::<u8>()], 0..24),
         cuts in vec(any::<Index>(), 0..32),
     ) {
         let mut stream = Vec::new();
-        sent.iter().for_each(|(id, body)| frame::put(&mut stream, *id, |out| out.extend(body)));
+        sent.iter().for_each(|(id, body)| framing.put(&mut stream, *id, |out| out.extend(body)));
         stream.extend(garbage);
         let mut cuts: Vec<_> = cuts.iter().map(|cut| cut.index(stream.len() + 1)).collect();
         cuts.extend([0, stream.len()]);
         cuts.sort();
 
-        let whole = frames([&stream[..]]);
+        let whole = frames(framing, [&stream[..]]);
         prop_assert_eq!(&whole.0[..sent.len()], &sent[..]);
-        prop_assert_eq!(frames(cuts.windows(2).map(|cut| &stream[cut[0]..cut[1]])), whole);
+        prop_assert_eq!(frames(framing, cuts.windows(2).map(|cut| &stream[cut[0]..cut[1]])), whole);
     }
 
     #[test]
     fn a_move_reaches_the_server_as_it_was_sent(protocol in protocol(), pose in pose()) {
         let mut bytes = Vec::new();
         Watch::new(protocol).encode(&Action::Move(pose), &mut bytes);
-        let (id, body) = &frames([&bytes[..]]).0[0];
-        let request = protocol.codec().decode(Frame { id: *id, body });
+        let (id, body) = &frames(codec(protocol).profile().framing, [&bytes[..]]).0[0];
+        let request = codec(protocol).decode(Frame { id: *id, body });
         prop_assert_eq!(request, Ok(Request::Command(Command::Move(carried(protocol, pose)))));
     }
 
     #[test]
     fn events_reach_the_client_as_they_happened(
-        protocol in protocol(),
+        protocol in select(SHORT),
         first in 1..0xff_fff0u32,
         poses in prop::array::uniform5(pose()),
     ) {
@@ -116,15 +131,16 @@ proptest! {
     fn no_bytes_panic_and_no_server_packet_is_a_request(
         protocol in protocol(), id in 0..4u16, other_id in 0..130u16, body in vec(any::<u8>(), 0..40),
     ) {
-        let _ = protocol.codec().decode(Frame { id: other_id, body: &body });
-        prop_assume!((protocol, id) != (Protocol::Pdl, pdl::C_LEAVE_GAME));
-        prop_assert_eq!(protocol.codec().decode(Frame { id, body: &body }), Ok(Request::Unknown));
+        let _ = codec(protocol).decode(Frame { id: other_id, body: &body });
+        if SHORT.contains(&protocol) && (protocol, id) != (Protocol::Pdl, pdl::C_LEAVE_GAME) {
+            prop_assert_eq!(codec(protocol).decode(Frame { id, body: &body }), Ok(Request::UNKNOWN));
+        }
     }
 }
 
 #[test]
 fn a_bad_size_is_refused_as_soon_as_the_header_is_read() {
-    let error = |header: &[u8]| frames([header]).1;
+    let error = |header: &[u8]| frames(Framing::Short, [header]).1;
     assert_eq!(error(&[0, 0, 5, 0]), Some(FrameError::TooSmall { size: 0, header: 4 }));
     assert_eq!(error(&[3, 0, 5, 0]), Some(FrameError::TooSmall { size: 3, header: 4 }));
     assert_eq!(error(&[64, 0, 5, 0]), None);
@@ -138,7 +154,7 @@ fn lists_too_long_for_a_frame_are_split() {
     let (me, others) = (player(1, far), crowd.iter().collect::<Vec<_>>());
     let ids: Vec<_> = crowd.iter().map(GameObject::id).collect();
     let entered = Event::Entered { player: &me, others: &others };
-    for &protocol in Protocol::value_variants() {
+    for &protocol in SHORT {
         assert_eq!(view_after(protocol, &[entered]).0.len(), 30_001);
         assert_eq!(view_after(protocol, &[entered, Event::Despawned(&ids)]).0.len(), 1);
     }
@@ -157,9 +173,9 @@ fn a_client_notices_what_it_could_not_survive() {
         ([entered, Event::Despawned(&[other.id()])], "not spawned"),
         ([entered, Event::Despawned(&[me.id()])], "its own leave"),
     ] {
-        for &protocol in Protocol::value_variants() {
+        for &protocol in SHORT {
             let mut bytes = Vec::new();
-            events.iter().for_each(|&event| protocol.codec().encode(event, &mut bytes));
+            events.iter().for_each(|&event| codec(protocol).encode(event, &mut bytes));
             let error = Watch::new(protocol).receive(&bytes, &mut Memory::default()).unwrap_err();
             assert!(error.to_string().contains(fault), "{protocol}: {error}");
         }

@@ -14,6 +14,10 @@ const TIMER_COST: usize = 16;
 /// catching up would be a visible rush.
 const MAX_CATCH_UP: Duration = Duration::from_millis(10);
 
+fn period_start(due: Time, now: Time) -> Time {
+    if now - due <= MAX_CATCH_UP { due } else { now }
+}
+
 /// What a room borrows for the length of one call.
 pub struct Context<'a> {
     pub now: Time,
@@ -28,6 +32,9 @@ pub struct GameRoom {
     players: FxHashMap<ObjectId, Throttle>,
     /// When each held move has its turn.
     turns: Timers<ObjectId>,
+    /// Who is shown periodic snapshots, and the period and time of the next.
+    watchers: Vec<ObjectId>,
+    next_snapshot: Option<(Duration, Time)>,
 }
 
 /// Keeps a player to the rate limits. Moves that come early are merged into one, and held.
@@ -40,8 +47,8 @@ struct Throttle {
 
 impl GameRoom {
     pub fn new(id: RoomId, rules: Box<dyn Rules>) -> GameRoom {
-        let (scene, players, turns) = Default::default();
-        GameRoom { id, rules, scene, players, turns }
+        let (scene, players, turns, watchers, next_snapshot) = Default::default();
+        GameRoom { id, rules, scene, players, turns, watchers, next_snapshot }
     }
 
     pub fn player_count(&self) -> usize {
@@ -53,7 +60,8 @@ impl GameRoom {
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
-        self.turns.next().into_iter().chain(self.scene.timers.next()).min()
+        let snapshot = self.next_snapshot.map(|(_, at)| at);
+        [self.turns.next(), self.scene.timers.next(), snapshot].into_iter().flatten().min()
     }
 
     pub fn enter(&mut self, player: GameObject, cx: &mut Context) {
@@ -65,29 +73,50 @@ impl GameRoom {
         });
     }
 
-    pub fn leave(&mut self, player: ObjectId, cx: &mut Context) {
+    pub fn leave(&mut self, player: ObjectId, cx: &mut Context) -> Option<GameObject> {
         self.release_held_move(player, cx);
+        self.players.remove(&player);
+        self.watchers.retain(|&watcher| watcher != player);
+        self.next_snapshot.take_if(|_| self.watchers.is_empty());
         self.play(cx, |rules, room| {
             rules.on_leave(room, player);
-            room.discard(player);
-        });
-        self.players.remove(&player);
+            room.discard(player)
+        })
     }
 
     pub fn apply(&mut self, player: ObjectId, command: Command, cx: &mut Context) {
         match command {
             Command::Move(change) => self.throttle_move(player, change, cx),
             Command::Skill(skill) => {
-                let Some(throttle) = self.players.get_mut(&player) else { return };
-                if throttle.relays.take(cx.shared.settings.relay_rate, cx.now) {
-                    self.release_held_move(player, cx);
-                    self.play(cx, |rules, room| rules.on_skill(room, player, skill));
+                self.relay(player, cx, |rules, room| rules.on_skill(room, player, skill))
+            }
+            Command::Animation(name) => {
+                self.relay(player, cx, |rules, room| rules.on_animation(room, player, &name))
+            }
+            Command::Steer(direction) => {
+                if let Some(motion) = self.scene.objects.motion_mut(player) {
+                    motion.steer(direction, cx.now);
                 }
+            }
+            Command::Latency(latency) => {
+                if let Some(motion) = self.scene.objects.motion_mut(player) {
+                    motion.latency = latency;
+                }
+            }
+            Command::Look => self.play(cx, |_, room| room.show_others(player)),
+            Command::Watch(period) => {
+                self.watchers.push(player);
+                self.next_snapshot.get_or_insert((period, cx.now + period));
             }
         }
     }
 
     pub fn fire_timers(&mut self, cx: &mut Context) {
+        if let Some((period, due)) = self.next_snapshot.filter(|&(_, due)| due <= cx.now) {
+            self.next_snapshot = Some((period, period_start(due, cx.now) + period));
+            let watchers = self.watchers.clone();
+            self.play(cx, |_, room| room.show_all(&watchers));
+        }
         while let Some(player) = self.turns.pop_due(cx.now) {
             self.release_held_move(player, cx);
         }
@@ -97,9 +126,7 @@ impl GameRoom {
         {
             cx.shared.spend(TIMER_COST);
             self.play(cx, |rules, room| {
-                if room.now - due <= MAX_CATCH_UP {
-                    room.timer_base = due;
-                }
+                room.timer_base = period_start(due, room.now);
                 rules.on_timer(room, timer);
             });
         }
@@ -121,6 +148,20 @@ impl GameRoom {
             &mut *self.rules,
             &mut Room { id, scene, shared: cx.shared, sink: cx.sink, now, timer_base: now },
         )
+    }
+
+    /// Hands the rules a command that others will hear of, after the move that came before it.
+    fn relay(
+        &mut self,
+        player: ObjectId,
+        cx: &mut Context,
+        hook: impl FnOnce(&mut dyn Rules, &mut Room),
+    ) {
+        let Some(throttle) = self.players.get_mut(&player) else { return };
+        if throttle.relays.take(cx.shared.settings.relay_rate, cx.now) {
+            self.release_held_move(player, cx);
+            self.play(cx, hook);
+        }
     }
 
     fn throttle_move(&mut self, player: ObjectId, mut change: Move, cx: &mut Context) {

@@ -1,5 +1,7 @@
 //! Points and directions. The world is 3D with y up; a 2D game is played on the ground, x and z.
 
+use std::ops::{Add, Mul, Sub};
+
 /// A point, or Euler angles in degrees.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vec3 {
@@ -27,8 +29,45 @@ impl Vec3 {
         (self.x - other.x).abs() <= range && (self.z - other.z).abs() <= range
     }
 
+    /// Its distance from the origin.
+    pub fn length(self) -> f32 {
+        self.x.hypot(self.y).hypot(self.z)
+    }
+
+    /// The same direction with length 1; zero stays zero.
+    pub fn unit(self) -> Vec3 {
+        match self.length() {
+            0.0 => self,
+            length => Vec3::new(self.x / length, self.y / length, self.z / length),
+        }
+    }
+
     pub(crate) fn to_array(self) -> [f32; 3] {
         [self.x, self.y, self.z]
+    }
+}
+
+impl Add for Vec3 {
+    type Output = Vec3;
+
+    fn add(self, other: Vec3) -> Vec3 {
+        Vec3::new(self.x + other.x, self.y + other.y, self.z + other.z)
+    }
+}
+
+impl Sub for Vec3 {
+    type Output = Vec3;
+
+    fn sub(self, other: Vec3) -> Vec3 {
+        Vec3::new(self.x - other.x, self.y - other.y, self.z - other.z)
+    }
+}
+
+impl Mul<f32> for Vec3 {
+    type Output = Vec3;
+
+    fn mul(self, factor: f32) -> Vec3 {
+        Vec3::new(self.x * factor, self.y * factor, self.z * factor)
     }
 }
 

@@ -4,8 +4,8 @@ use super::game_room::{Context, GameRoom};
 use super::id::IdCounter;
 use super::room::Scratch;
 use super::{
-    ClientId, Command, GameObject, Kind, Map, ObjectId, Rate, Room, RoomId, RulesFactory, Sink,
-    Time, Timers,
+    ClientId, Command, GameObject, Kind, Levels, Map, ObjectId, Rate, Room, RoomId, RulesFactory,
+    Sink, Time, Timers,
 };
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 pub struct WorldSettings {
     pub rules: RulesFactory,
     pub map: Map,
+    pub levels: Levels,
     pub vision: Option<f32>,
     pub seed: u64,
     pub room_size: usize,
@@ -77,11 +78,19 @@ impl RoomManager {
     }
 
     /// Finds a new player the lowest-numbered room that takes it, or opens one.
-    pub fn admit(&mut self, client: ClientId, now: Time, sink: &mut dyn Sink) -> Option<Ticket> {
+    pub fn admit(
+        &mut self,
+        client: ClientId,
+        describe: impl Fn(&mut GameObject),
+        now: Time,
+        sink: &mut dyn Sink,
+    ) -> Option<Ticket> {
         loop {
             let open = self.with_a_seat.first().copied();
             let room = open.or_else(|| self.open(now, sink))?;
             let mut player = GameObject::new(self.shared.ids.take(Kind::Player), Some(client));
+            player.stats = self.levels().novice();
+            describe(&mut player);
             let admitted = self.visit(room, now, sink, |room, cx| {
                 room.play(cx, |rules, room| rules.admit(room, &mut player))
             });
@@ -109,9 +118,19 @@ impl RoomManager {
         seat
     }
 
-    pub fn leave(&mut self, seat: Seat, now: Time, sink: &mut dyn Sink) {
-        self.visit(seat.room, now, sink, |room, cx| room.leave(seat.player, cx));
+    /// Takes a player out, and returns it as it was last.
+    pub fn leave(&mut self, seat: Seat, now: Time, sink: &mut dyn Sink) -> Option<GameObject> {
+        let player = self.visit(seat.room, now, sink, |room, cx| room.leave(seat.player, cx));
         self.count_seats(seat.room);
+        player?
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&GameObject> {
+        self.rooms.get(&seat.room)?.objects().get(seat.player)
+    }
+
+    pub fn levels(&self) -> &Levels {
+        &self.shared.settings.levels
     }
 
     pub fn apply(&mut self, seat: Seat, command: Command, now: Time, sink: &mut dyn Sink) {

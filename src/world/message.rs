@@ -1,12 +1,22 @@
 //! The world's border: what a player may ask, and what players are told.
 
 use super::{ClientId, Direction, GameObject, ObjectId, RoomId, State, Vec3};
+use std::time::Duration;
 
 /// What a player asks of its room.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Move(Move),
     Skill(i32),
+    Animation(String),
+    /// It is going this way, or standing.
+    Steer(Vec3),
+    /// Its packets take this long.
+    Latency(Duration),
+    /// Show it a snapshot of the others.
+    Look,
+    /// Show it a snapshot of everyone, this often.
+    Watch(Duration),
 }
 
 /// A change of [`Pose`](super::Pose). A part that is `None` stays as it was.
@@ -21,12 +31,23 @@ pub struct Move {
     pub facing: Option<Direction>,
     /// What to be doing.
     pub state: Option<State>,
+    /// Whether it came as a turn, which some protocols tell in a packet of its own.
+    pub(crate) is_turn: bool,
 }
 
 impl Move {
     /// A move to a point or a [`Cell`](super::Cell).
     pub fn to(position: impl Into<Vec3>) -> Move {
         Move { position: Some(position.into()), ..Move::default() }
+    }
+
+    pub(crate) fn turn(rotation: Vec3) -> Move {
+        Move { is_turn: true, ..Move::default().rotated(rotation) }
+    }
+
+    /// This move, also taking these Euler angles.
+    pub fn rotated(self, rotation: Vec3) -> Move {
+        Move { rotation: Some(rotation), ..self }
     }
 
     /// This move, also turning to face `direction`.
@@ -46,6 +67,7 @@ impl Move {
             rotation: next.rotation.or(self.rotation),
             facing: next.facing.or(self.facing),
             state: next.state.or(self.state),
+            is_turn: self.is_turn && next.is_turn,
         }
     }
 }
@@ -69,6 +91,16 @@ pub enum Event<'a> {
         skill: i32,
     },
     HpChanged(&'a GameObject),
+    /// Only its rotation has changed.
+    Turned(&'a GameObject),
+    Animated {
+        object: ObjectId,
+        name: &'a str,
+    },
+    /// The receiver's own stats have changed.
+    StatsChanged(&'a GameObject),
+    /// Players, and where each is projected to be.
+    Snapshot(&'a [(&'a GameObject, Vec3)]),
     Died {
         victim: ObjectId,
         attacker: ObjectId,

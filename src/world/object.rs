@@ -1,6 +1,6 @@
 //! One thing in a room.
 
-use super::{Cell, ClientId, Direction, Move, ObjectId, Vec3};
+use super::{Cell, ClientId, Direction, Motion, Move, ObjectId, Vec3};
 
 /// A player, a monster or a projectile.
 #[derive(Clone, Debug)]
@@ -15,18 +15,21 @@ pub struct GameObject {
     /// Who shot it, for a projectile. That object may have left.
     pub owner: Option<ObjectId>,
     pub(super) client: Option<ClientId>,
+    pub(crate) returning: bool,
+    /// The look that its client chose, where its protocol has one.
+    pub(crate) skin: Option<u32>,
+    pub(crate) motion: Option<Box<Motion>>,
 }
 
 impl GameObject {
     pub(crate) fn new(id: ObjectId, client: Option<ClientId>) -> GameObject {
-        GameObject {
-            id,
-            name: String::new(),
-            pose: Pose::default(),
-            stats: Stats::NOVICE,
-            owner: None,
-            client,
-        }
+        let (name, pose, stats, owner, returning, skin, motion) = Default::default();
+        GameObject { id, name, pose, stats, owner, client, returning, skin, motion }
+    }
+
+    /// Whether it is a player who entered with the position and stats that it was saved with.
+    pub fn is_returning(&self) -> bool {
+        self.returning
     }
 
     /// Its id, which also tells its kind.
@@ -102,10 +105,4 @@ pub struct Stats {
     pub speed: f32,
     /// Experience gained in all.
     pub exp: i32,
-}
-
-impl Stats {
-    /// A new player's. Clients walk at their `speed`, so it is set whatever the rules are.
-    pub(crate) const NOVICE: Stats =
-        Stats { level: 1, hp: 200, max_hp: 200, attack: 20, speed: 10.0, exp: 0 };
 }

@@ -1,7 +1,7 @@
 //! The objects of one room, by id and by place.
 
 use super::index::SpatialIndex;
-use super::{GameObject, Kind, ObjectId, Pose, Stats};
+use super::{GameObject, Kind, Motion, ObjectId, Pose, Stats};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -57,6 +57,14 @@ impl ObjectManager {
         self.objects.get_mut(&id).map(|(_, object)| &mut object.stats)
     }
 
+    pub fn motion_mut(&mut self, id: ObjectId) -> Option<&mut Motion> {
+        self.objects.get_mut(&id)?.1.motion.as_deref_mut()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &GameObject> {
+        self.objects.values().map(|(_, object)| object)
+    }
+
     pub fn creatures(&self) -> usize {
         self.creatures
     }
@@ -75,7 +83,7 @@ impl ObjectManager {
     pub fn index(&self) -> &SpatialIndex {
         self.index.get_or_init(|| {
             let mut index = SpatialIndex::default();
-            self.objects.values().for_each(|(_, object)| index.insert(object));
+            self.iter().for_each(|object| index.insert(object));
             index
         })
     }

@@ -32,6 +32,15 @@ impl Bucket {
         (self.full_at - now).saturating_sub(rate.interval.saturating_mul(rate.burst - 1))
     }
 
+    /// Puts back a token that turned out not to be needed.
+    pub(crate) fn give_back(&mut self, rate: Rate) {
+        self.full_at = Time::START + (self.full_at - Time::START).saturating_sub(rate.interval);
+    }
+
+    pub(crate) fn is_full(&self, now: Time) -> bool {
+        self.full_at <= now
+    }
+
     /// Takes a token if there is one.
     pub fn take(&mut self, rate: Rate, now: Time) -> bool {
         let allowed = self.wait(rate, now).is_zero();

@@ -42,6 +42,11 @@ pub trait Rules {
         room.cast(player, skill);
     }
 
+    /// A player asks to be shown playing an animation.
+    fn on_animation(&mut self, room: &mut Room, player: ObjectId, name: &str) {
+        room.animate(player, name);
+    }
+
     /// A timer from [`Room::set_timer`] is due.
     fn on_timer(&mut self, room: &mut Room, timer: Timer) {}
 }

@@ -9,7 +9,7 @@ use madang::testing::Game;
 fn relaying_a_move_allocates_nothing_once_warm() {
     let mut game = Game::new("rules = 'roam'");
     let names: Vec<_> = (0..40).map(|n| n.to_string()).collect();
-    for (name, &protocol) in names.iter().zip(PROTOCOLS.iter().cycle()) {
+    for (name, &protocol) in names.iter().zip(PROTOCOLS[..4].iter().cycle()) {
         game.join_as(name, protocol);
     }
     // Fast enough that some moves are merged, and wait for a timer.

@@ -10,7 +10,8 @@ fn every_move_is_delivered_to_everyone_in_its_room() {
     std::thread::scope(|scope| {
         for protocol in crate::model::PROTOCOLS {
             scope.spawn(move || {
-                let server = Server::start(&format!("protocol = '{protocol}'\nrules = 'roam'\nroom_size = 4"));
+let entry = if protocol == madang::Protocol::Mmo { "entry = 'login'" } else { "" };
+                let server = Server::start(&format!("protocol = '{protocol}'\nrules = 'roam'\nroom_size = 4\n{entry}"));
                 let args = format!(
                     "bots --connect {} --protocol {protocol} --rules roam --clients 6 --hz 5 --secs 1 --warmup 0 --json",
                     server.address()
@@ -18,8 +19,12 @@ fn every_move_is_delivered_to_everyone_in_its_room() {
                 let output = run(&args.split(' ').collect::<Vec<_>>());
                 assert!(output.status.success(), "{output:?}");
                 let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-                assert_eq!(report["delivered"], 5 * (4 * 4 + 2 * 2), "{protocol}");
-                assert_eq!(report["delivered_share"], 1.0);
+                assert_eq!(report["moves_sent"], 5 * 6);
+                // A list shows only the latest move, so how many are seen depends on timing.
+                if crate::model::sees_by_events(protocol) {
+                    assert_eq!(report["delivered"], 5 * (4 * 4 + 2 * 2), "{protocol}");
+                    assert_eq!(report["delivered_share"], 1.0);
+                }
                 assert!(report["p50_ms"].as_f64().unwrap() <= report["p99_ms"].as_f64().unwrap());
             });
         }

@@ -5,14 +5,18 @@ mod arena;
 mod bots;
 mod combat;
 mod config;
+mod envelope;
 mod limits;
+mod login;
 mod model;
 mod monsters;
 mod process;
 mod properties;
 mod rooms;
+mod saving;
 mod sockets;
 mod transcript;
+mod transform;
 mod vision;
 
 fn ms(millis: u64) -> std::time::Duration {

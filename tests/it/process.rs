@@ -29,7 +29,7 @@ pub struct Server {
     log: Receiver<String>,
     /// Each listener's protocol and address.
     pub listeners: Vec<(String, SocketAddr)>,
-    _folder: tempfile::TempDir,
+    pub folder: tempfile::TempDir,
 }
 
 impl Server {
@@ -47,7 +47,7 @@ impl Server {
         let stderr = BufReader::new(child.stderr.take().unwrap());
         std::thread::spawn(move || stderr.lines().try_for_each(|line| lines.send(line.unwrap())));
 
-        let mut server = Server { child, log, listeners: Vec::new(), _folder: folder };
+        let mut server = Server { child, log, listeners: Vec::new(), folder };
         let mut line = server.await_log("listening for ");
         while let Some((_, listener)) = line.split_once("listening for ") {
             let (protocol, address) = listener.split_once(" on ").unwrap();

@@ -31,6 +31,7 @@ fn step() -> impl Strategy<Value = Step> {
         2 => any::<u8>().prop_map(|protocol| Step::Join { protocol }),
         10 => (any::<u8>(), deed()).prop_map(|(index, deed)| Step::Client(index, deed)),
         5 => Just(Step::Iterate),
+        1 => prop::bool::weighted(0.2).prop_map(Step::Stall),
         1 => any::<u8>().prop_map(|ms| Step::Wait { ms }),
     ]
 }
@@ -39,9 +40,9 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, ..ProptestConfig::default() })]
 
     #[test]
-    fn every_view_equals_what_it_should_see(arena: bool, set_up: [u8; 4], steps in vec(step(), 0..300)) {
+    fn every_view_equals_what_it_should_see(arena: bool, login: bool, set_up: [u8; 4], steps in vec(step(), 0..300)) {
         let [room_size, flush_budget, vision, monsters] = set_up;
-        model::check(&Script { arena, room_size, flush_budget, vision, monsters, steps });
+        model::check(&Script { arena, login, room_size, flush_budget, vision, monsters, steps });
     }
 
     #[test]
@@ -49,6 +50,6 @@ proptest! {
         let joins = [0, 0].map(|protocol| Step::Join { protocol });
         let rush = deeds.into_iter().flat_map(|(who, deed, ms)| [Step::Client(who, deed), Step::Wait { ms }, Step::Iterate]);
         let steps = joins.into_iter().chain(rush).collect();
-        model::check(&Script { arena: true, room_size: 1, flush_budget: 0, vision: 0, monsters: 0, steps });
+        model::check(&Script { arena: true, login: false, room_size: 1, flush_budget: 0, vision: 0, monsters: 0, steps });
     }
 }

@@ -1,8 +1,8 @@
 //! Skills, arrows, damage and death.
 
 use super::Arena;
-use crate::data::tables::Effect;
-use madang::{Kind, Move, ObjectId, Room, State, Stats, Timer};
+use crate::data::skill_table::Effect;
+use madang::{Kind, Move, ObjectId, Room, State, Timer};
 use std::time::Duration;
 
 /// How early a cast may come, for jitter on its way.
@@ -43,7 +43,6 @@ impl Arena {
                 let arrow = room.spawn(Kind::Projectile, |arrow| {
                     arrow.owner = Some(caster);
                     arrow.pose = pose.after(Move::default().in_state(State::Moving));
-                    arrow.stats = Stats::default();
                     arrow.stats.speed = speed;
                 });
                 let period = Duration::from_secs(1).div_f64(speed.into());
@@ -92,12 +91,7 @@ impl Arena {
             self.revive(room, victim);
         } else {
             self.bury_monster(room, victim);
-            if let Some(killer) = room.object(attacker) {
-                room.set_stats(
-                    attacker,
-                    self.settings.stats.gain(killer.stats, self.settings.monster.exp.into()),
-                );
-            }
+            room.gain_exp(attacker, self.settings.monster.exp.into());
         }
     }
 
@@ -105,7 +99,7 @@ impl Arena {
         room.respawn(id, |room, player| {
             player.stats.hp = player.stats.max_hp;
             // The cell that it died on is free, if no other is.
-            self.place(room, player);
+            self.place(room, player, None);
         });
         if let Some(player) = self.players.get_mut(&id) {
             player.walker.note_reentry(room, id);

@@ -37,11 +37,11 @@ impl Arena {
         Arena { settings, players, arrows, minds, deaths: 0 }
     }
 
-    /// Stands a player on a free cell, if there is one.
-    fn place(&self, room: &Room, player: &mut GameObject) -> bool {
-        let cell = match self.settings.spawn {
-            Spawn::Origin => room.nearest_free(Cell::new(0, 0)),
-            Spawn::Random => room.random_free(),
+    /// Stands a player on a free cell, if there is one: the nearest to `home`, if it has that.
+    fn place(&self, room: &Room, player: &mut GameObject, home: Option<Cell>) -> bool {
+        let cell = match (home, self.settings.spawn) {
+            (None, Spawn::Random) => room.random_free(),
+            _ => room.nearest_free(home.unwrap_or_default()),
         };
         cell.map(|cell| player.pose = Pose::default().after(Move::to(cell))).is_some()
     }
@@ -53,8 +53,7 @@ impl Rules for Arena {
     }
 
     fn admit(&mut self, room: &mut Room, player: &mut GameObject) -> bool {
-        player.stats = self.settings.stats.novice();
-        self.place(room, player)
+        self.place(room, player, player.is_returning().then(|| player.cell()))
     }
 
     fn on_enter(&mut self, room: &mut Room, player: ObjectId) {

@@ -1,7 +1,7 @@
 //! Monsters: asleep until a player comes near, then searching, chasing and attacking.
 
 use super::Arena;
-use madang::{Cell, Kind, Move, ObjectId, Room, State, Stats, Timer};
+use madang::{Cell, Kind, Move, ObjectId, Room, State, Timer};
 use std::time::Duration;
 
 /// The skill that clients show for a monster's attack.
@@ -24,7 +24,6 @@ impl Arena {
         let id = room.spawn(Kind::Monster, |monster| {
             monster.pose.position = cell.into();
             let stats = &mut monster.stats;
-            *stats = Stats::default();
             (stats.level, stats.hp, stats.max_hp, stats.speed) = (1, hp, hp, speed.into());
         });
         if self.nearest_player(room, cell).is_some() {

@@ -1,13 +1,12 @@
 //! What every arena of a server has in common.
 
-use crate::data::tables::{SkillTable, StatTable};
+use crate::data::skill_table::SkillTable;
 use madang::{Bucket, ObjectId, Rate, Time};
 use serde::Deserialize;
 use std::cell::RefCell;
 use std::num::{NonZeroU16, NonZeroU32};
 
 pub struct Settings {
-    pub stats: StatTable,
     pub skills: SkillTable,
     pub spawn: Spawn,
     pub pvp: bool,

@@ -1,6 +1,6 @@
 //! A `basic` client.
 
-use super::{Action, Dialect, NOT_FOR_CLIENTS, Notice, Seen, present};
+use super::{Action, Dialect, Notice, Seen, roster};
 use crate::wire::basic::proto::{self, MsgId};
 use crate::wire::protobuf::{player_id, put};
 use crate::wire::{Frame, Malformed};
@@ -19,31 +19,17 @@ impl Dialect for Basic {
 
     fn decode(&mut self, frame: Frame, tell: &mut dyn FnMut(Notice)) -> Result<(), Malformed> {
         match MsgId::try_from(i32::from(frame.id)) {
-            Ok(MsgId::SEnterGame) => {
-                tell(Notice::Entered(seen(present(
-                    proto::SEnterGame::decode(frame.body)?.player,
-                )?)));
-            }
-            Ok(MsgId::SLeaveGame) => tell(Notice::Left),
-            Ok(MsgId::SSpawn) => {
-                let players = proto::SSpawn::decode(frame.body)?.players;
-                players.into_iter().map(seen).map(Notice::Spawned).for_each(tell);
-            }
-            Ok(MsgId::SDespawn) => {
-                let ids = proto::SDespawn::decode(frame.body)?.player_ids;
-                ids.into_iter().map(player_id).map(Notice::Despawned).for_each(tell);
-            }
             Ok(MsgId::SMove) => {
                 let moved = proto::SMove::decode(frame.body)?;
                 let to = Move::to(Cell::new(moved.pos_x, moved.pos_y));
                 tell(Notice::Moved(player_id(moved.player_id), to));
             }
-            _ => return Err(NOT_FOR_CLIENTS),
+            _ => return roster::decode(frame, |number| Ok(player_id(number)), seen, tell),
         }
         Ok(())
     }
 }
 
-fn seen(info: proto::PlayerInfo) -> Seen {
-    Seen::new(player_id(info.player_id), info.name, Move::to(Cell::new(info.pos_x, info.pos_y)))
+fn seen(info: proto::PlayerInfo) -> Result<Seen, Malformed> {
+    Ok(Seen::new(player_id(info.player_id), info.name, Move::to(Cell::new(info.pos_x, info.pos_y))))
 }

@@ -1,13 +1,16 @@
 //! The client's side of each protocol, for the bots and the test harness.
 
 mod basic;
+mod envelope;
 mod mmo;
 mod pdl;
+mod roster;
+mod transform;
 mod watch;
 
 pub use watch::{View, Watch};
 
-use super::{Frame, Malformed, Protocol};
+use super::{Character, Frame, Framing, Malformed, Protocol};
 use crate::world::{Move, ObjectId, Pose, Stats};
 
 /// What a client does.
@@ -16,7 +19,13 @@ pub enum Action {
     /// Say where it is: as much of the pose as its protocol carries.
     Move(Pose),
     Skill(i32),
+    Animation(String),
     Leave,
+    Init(String),
+    Login(String),
+    CreateCharacter(String),
+    EnterAsCharacter(String),
+    Pong(i64),
 }
 
 /// What a client is told.
@@ -39,6 +48,20 @@ pub enum Notice {
     HpChanged(ObjectId, i32),
     /// The first object was killed by the second.
     Died(ObjectId, ObjectId),
+    /// An object plays this animation.
+    Animated(ObjectId, String),
+    /// Its own stats are now these.
+    StatsChanged(Stats),
+    /// The server awaits a login.
+    Connected,
+    /// Its account has these characters; `None` if the login failed.
+    LoggedIn(Option<Vec<Character>>),
+    /// It has a new character; `None` if that was refused.
+    Created(Option<Character>),
+    /// It is pinged, with this stamp where its protocol has one.
+    Ping(i64),
+    /// A request was refused, with this code of its protocol.
+    Refused(u32),
 }
 
 /// An object as a client knows it. What its protocol does not carry is the default.
@@ -63,6 +86,10 @@ impl Seen {
 
 /// A protocol, as one client speaks it.
 trait Dialect {
+    fn framing(&self) -> Framing {
+        Framing::Short
+    }
+
     /// Appends the frame for `action`, if the protocol has one.
     fn encode(&mut self, action: &Action, out: &mut Vec<u8>);
 
@@ -74,6 +101,9 @@ fn dialect(protocol: Protocol) -> Box<dyn Dialect> {
         Protocol::Mmo => Box::new(mmo::Mmo),
         Protocol::Basic => Box::new(basic::Basic),
         Protocol::Pdl => Box::new(pdl::Pdl::default()),
+        Protocol::Transform => Box::new(transform::Transform),
+        Protocol::Envelope => Box::new(envelope::Envelope::new(&super::envelope::STOCK)),
+        Protocol::EnvelopeSeq => Box::new(envelope::Envelope::new(&super::envelope::SEQ)),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Action, Dialect, NOT_FOR_CLIENTS, Notice, Seen};
 use crate::wire::pdl::*;
 use crate::wire::protobuf::player_id;
-use crate::wire::{Frame, Malformed, frame};
+use crate::wire::{Frame, Framing, Malformed};
 use crate::world::{Move, ObjectId};
 use bytes::Buf;
 
@@ -16,8 +16,10 @@ pub struct Pdl {
 impl Dialect for Pdl {
     fn encode(&mut self, action: &Action, out: &mut Vec<u8>) {
         match action {
-            Action::Move(pose) => frame::put(out, C_MOVE, |out| put_position(out, pose.position)),
-            Action::Leave => frame::put(out, C_LEAVE_GAME, |_| {}),
+            Action::Move(pose) => {
+                Framing::Short.put(out, C_MOVE, |out| put_position(out, pose.position))
+            }
+            Action::Leave => Framing::Short.put(out, C_LEAVE_GAME, |_| {}),
             _ => {}
         }
     }

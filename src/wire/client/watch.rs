@@ -2,7 +2,7 @@
 //! spawned twice, and nothing is heard of that was not spawned.
 
 use super::{Action, Dialect, Notice, dialect};
-use crate::wire::{Deframer, Frame, FrameError, Malformed, Protocol};
+use crate::wire::{Deframer, Frame, FrameError, Framing, Malformed, Protocol};
 use crate::world::ObjectId;
 use std::ops::ControlFlow;
 
@@ -56,8 +56,10 @@ impl Watch {
 
     /// Reads bytes from the server into `view`.
     pub fn receive(&mut self, bytes: &[u8], view: &mut impl View) -> Result<(), Fault> {
-        let flow = self.deframer.feed(bytes, usize::MAX, |frame| {
-            if view.recall(frame) {
+        let framing = self.dialect.framing();
+        let flow = self.deframer.feed(framing, bytes, usize::MAX, |frame| {
+            // A list of locations means something else to each client.
+            if framing == Framing::Short && view.recall(frame) {
                 return ControlFlow::Continue(());
             }
             let mut fault = None;
@@ -86,20 +88,23 @@ fn check(
     player: &mut Option<ObjectId>,
     view: &mut impl View,
 ) -> Result<(), &'static str> {
+    use Notice::*;
     match (notice, *player) {
-        (Notice::Entered(own), None) => *player = Some(own.id),
-        (Notice::Entered(_), Some(_)) => return Err("a second entry"),
+        (Connected | LoggedIn(_) | Created(_) | Ping(_) | Refused(_), _) => {}
+        (Entered(own), None) => *player = Some(own.id),
+        (Entered(_), Some(_)) => return Err("a second entry"),
         (_, None) => return Err("a game packet before the client's own entry"),
-        (Notice::Left, _) => *player = None,
-        (Notice::Spawned(seen), _) if view.knows(seen.id) => return Err("spawned twice"),
-        (Notice::Spawned(_), _) => {}
-        (Notice::Despawned(id), Some(own)) if *id == own => return Err("told of its own leave"),
+        (Left, _) => *player = None,
+        (Spawned(seen), _) if view.knows(seen.id) => return Err("spawned twice"),
+        (Spawned(_) | StatsChanged(_), _) => {}
+        (Despawned(id), Some(own)) if *id == own => return Err("told of its own leave"),
         (
-            Notice::Despawned(id)
-            | Notice::Moved(id, _)
-            | Notice::Cast(id, _)
-            | Notice::HpChanged(id, _)
-            | Notice::Died(id, _),
+            Despawned(id)
+            | Moved(id, _)
+            | Cast(id, _)
+            | HpChanged(id, _)
+            | Died(id, _)
+            | Animated(id, _),
             _,
         ) => {
             if !view.knows(*id) {

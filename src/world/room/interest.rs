@@ -36,6 +36,14 @@ impl Room<'_> {
         }
     }
 
+    /// Like [`Self::tell_viewers`], for an event that does not borrow the object.
+    pub(super) fn tell_viewers_that(&mut self, id: ObjectId, event: Event) {
+        if let Some(place) = self.object(id).map(|object| object.pose.position) {
+            let audience = self.shared.audience(&self.scene.objects, place);
+            self.sink.emit(self.id, audience.unwrap_or(Audience::Room), event);
+        }
+    }
+
     /// For an object that is not in the room yet.
     pub(super) fn tell_spawn(&mut self, object: &GameObject) {
         self.tell_others(object, Event::Spawned(&[object]));
@@ -107,7 +115,7 @@ impl Room<'_> {
     }
 
     /// The other objects that a player sees.
-    fn seen_by(&self, player: &GameObject) -> Vec<ObjectId> {
+    pub(super) fn seen_by(&self, player: &GameObject) -> Vec<ObjectId> {
         let mut ids = match self.shared.settings.vision {
             Some(range) => self.nearby(player.pose.position, range),
             None => self.scene.objects.ids().collect(),

@@ -3,6 +3,7 @@
 
 mod ground;
 mod interest;
+mod snapshot;
 
 pub(super) use interest::Scratch;
 
@@ -93,15 +94,26 @@ impl Room<'_> {
 
     /// Moves or turns an object. No wall or creature stops it: that is for the rules to check.
     pub fn move_object(&mut self, id: ObjectId, change: Move) {
-        if let Some(old) = self.scene.objects.repose(id, |pose| pose.after(change)) {
+        let Some(old) = self.scene.objects.repose(id, |pose| pose.after(change)) else { return };
+        if let (Some(to), Some(motion)) = (change.position, self.scene.objects.motion_mut(id)) {
+            motion.travel(to - old.position, self.now);
+        }
+        if change.rotation.is_some_and(|rotation| change == Move::turn(rotation)) {
+            self.tell_viewers(id, |object| Event::Turned(object));
+        } else {
             self.tell_move(id, old.position);
         }
+    }
+
+    /// Has clients play an animation on an object.
+    pub fn animate(&mut self, object: ObjectId, name: &str) {
+        self.tell_viewers_that(object, Event::Animated { object, name });
     }
 
     /// Shows an object using a skill, which puts it in [`State::Skill`].
     pub fn cast(&mut self, caster: ObjectId, skill: i32) {
         self.scene.objects.repose(caster, |pose| Pose { state: State::Skill, ..pose });
-        self.tell_viewers(caster, |_| Event::Cast { caster, skill });
+        self.tell_viewers_that(caster, Event::Cast { caster, skill });
     }
 
     /// Sets an object's health, within 0 and its maximum.
@@ -120,13 +132,23 @@ impl Room<'_> {
         if stats.hp != new.hp.min(new.max_hp) {
             self.set_hp(id, new.hp);
         }
+        if let Some(object) = self.object(id).cloned() {
+            self.tell_owner(&object, Event::StatsChanged(&object));
+        }
+    }
+
+    /// Gives an object experience, and the levels that it reaches by the server's stat table.
+    pub fn gain_exp(&mut self, id: ObjectId, exp: i32) {
+        if let Some(object) = self.object(id) {
+            self.set_stats(id, self.shared.settings.levels.gain(object.stats, exp));
+        }
     }
 
     /// Shows an object dying, which puts it in [`State::Dead`]. It stays until it is removed or
     /// respawned.
     pub fn kill(&mut self, victim: ObjectId, attacker: ObjectId) {
         self.scene.objects.repose(victim, |pose| Pose { state: State::Dead, ..pose });
-        self.tell_viewers(victim, |_| Event::Died { victim, attacker });
+        self.tell_viewers_that(victim, Event::Died { victim, attacker });
     }
 
     /// Takes an object out and brings it back at once with the same id, as `renew` leaves it.
@@ -161,11 +183,12 @@ impl Room<'_> {
         self.scene.objects.insert(object);
     }
 
-    pub(super) fn discard(&mut self, id: ObjectId) {
-        let Some(object) = self.scene.objects.remove(id) else { return };
+    pub(super) fn discard(&mut self, id: ObjectId) -> Option<GameObject> {
+        let object = self.scene.objects.remove(id)?;
         self.cancel_timer(Timer::Object(id));
         self.shared.ids.release(id);
         self.tell_owner(&object, Event::Left);
         self.tell_despawn(&object);
+        Some(object)
     }
 }

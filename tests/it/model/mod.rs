@@ -8,12 +8,19 @@ mod views;
 
 pub use script::{Deed, Script, Step};
 
-use madang::testing::Game;
+use madang::testing::{Disk, Game};
 use madang::{Cell, Direction, Map, Move, Protocol, State, Vec3};
 use referee::Referee;
 use std::time::Duration;
 
-pub const PROTOCOLS: [Protocol; 3] = [Protocol::Mmo, Protocol::Basic, Protocol::Pdl];
+pub const PROTOCOLS: [Protocol; 6] = {
+    use Protocol::*;
+    [Mmo, Basic, Pdl, Transform, Envelope, EnvelopeSeq]
+};
+
+pub fn sees_by_events(protocol: Protocol) -> bool {
+    PROTOCOLS[..4].contains(&protocol)
+}
 
 /// Small, so that players keep meeting. A wall cuts off its last column.
 const MAP: &str = "-2\n4\n-1\n2\n0000010\n0100010\n0000010\n0001010";
@@ -48,6 +55,7 @@ pub fn check(script: &Script) {
     }
 
     let Run { mut game, clients, elapsed, .. } = run;
+    game.set_disk(Disk::Working);
     game.set_flushing(true);
     for client in &clients {
         game.player(&client.name).read_only(None);
@@ -58,6 +66,7 @@ pub fn check(script: &Script) {
         referee.review(&game.player(&client.name).take_notices(), elapsed);
         game.player(&client.name).disconnect();
     }
+    game.advance(Duration::from_secs(1));
     assert!(game.is_deserted());
 }
 
@@ -67,11 +76,18 @@ impl Run {
             Step::Join { protocol } => {
                 let protocol = self.protocols[usize::from(*protocol) % self.protocols.len()];
                 let name = self.clients.len().to_string();
-                self.game.join_as(&name, protocol);
+                self.game
+                    .join_as(&name, protocol)
+                    .log_in(&name)
+                    .create_character(&name)
+                    .enter_as(&name);
                 self.clients.push(Client { name, protocol, suspect: false });
             }
             Step::Client(..) if self.clients.is_empty() => {}
             Step::Client(index, deed) => self.act(usize::from(*index) % self.clients.len(), deed),
+            Step::Stall(stalled) => {
+                self.game.set_disk(if *stalled { Disk::Stalled } else { Disk::Working })
+            }
             Step::Iterate => _ = self.game.iterate(),
             Step::Wait { ms } => {
                 let time = Duration::from_millis((*ms).into());
@@ -86,14 +102,12 @@ impl Run {
         client.suspect |=
             matches!(deed, Deed::Leave | Deed::Disconnect | Deed::Packet { .. } | Deed::Bytes(_));
         // Its view may be stale, and then few of its steps would be legal.
-        let id = self.game.player(&client.name).me().map(|me| me.id);
-        let truth = self.game.rooms().concat().into_iter().find(|object| Some(object.id()) == id);
-        let here = truth.map(|object| object.cell()).unwrap_or_default();
         let mut player = self.game.player(&client.name);
+        let here = player.object().map(|object| object.cell()).unwrap_or_default();
         match *deed {
             Deed::Move(quarters) => {
                 let [x, y, z] = quarters.map(|n| f32::from(n) / 4.0);
-                player.move_to(Vec3::new(x, y, z))
+                player.send_move(Move::to(Vec3::new(x, y, z)).rotated(Vec3::new(z, x, y)))
             }
             Deed::Walk { way, cells, state } => {
                 let way = Direction::ALL[usize::from(way % 4)];
@@ -109,13 +123,17 @@ impl Run {
             Deed::Disconnect => player.disconnect(),
             Deed::ReadOnly(bytes) => player.read_only(Some(bytes.into())),
             Deed::ReadAll => player.read_only(None),
-            Deed::Packet { id, ref body } => player.send(&packet(id, body)),
+            Deed::Packet { id, ref body } => player.send(&packet(client.protocol, id, body)),
             Deed::Bytes(ref bytes) => player.send(bytes),
         };
     }
 }
 
-fn packet(id: u8, body: &[u8]) -> Vec<u8> {
+fn packet(protocol: Protocol, id: u8, body: &[u8]) -> Vec<u8> {
     let body = &body[..body.len().min(1000)];
-    [&(body.len() as u16 + 4).to_le_bytes(), &[id, 0][..], body].concat()
+    if sees_by_events(protocol) {
+        [&(body.len() as u16 + 4).to_le_bytes(), &[id, 0][..], body].concat()
+    } else {
+        [&(body.len() as u32 + 5).to_be_bytes(), &[id][..], body].concat()
+    }
 }

@@ -3,6 +3,7 @@
 #[derive(Clone, Debug, arbitrary::Arbitrary)]
 pub struct Script {
     pub arena: bool,
+    pub login: bool,
     pub room_size: u8,
     pub flush_budget: u8,
     pub vision: u8,
@@ -12,10 +13,16 @@ pub struct Script {
 
 #[derive(Clone, Debug, arbitrary::Arbitrary)]
 pub enum Step {
-    Join { protocol: u8 },
+    Join {
+        protocol: u8,
+    },
     Client(u8, Deed),
     Iterate,
-    Wait { ms: u8 },
+    /// Stalls the store, or lets it work again.
+    Stall(bool),
+    Wait {
+        ms: u8,
+    },
 }
 
 #[derive(Clone, Debug, arbitrary::Arbitrary)]
@@ -52,17 +59,21 @@ impl Script {
     pub fn config(&self) -> String {
         format!(
             "rules = '{}'
+             entry = '{}'
              room_size = {}
              flush_budget = {}
              monsters = {}
              {}
+             listener = [{{ listen = '0', protocol = '{}' }}]
              monster = {{ hp = 30, damage = 90, respawn_ms = 300 }}
-             limits = {{ move_burst = 2, stall_timeout_ms = 1_000_000_000, frame_timeout_ms = 1_000_000_000 }}",
+             limits = {{ move_burst = 2, store_timeout_ms = 1_000_000_000, stall_timeout_ms = 1_000_000_000, frame_timeout_ms = 1_000_000_000 }}",
             if self.arena { "arena" } else { "roam" },
+            if self.login { "login" } else { "on-connect" },
             self.room_size(),
             self.flush_budget % 5,
             self.monsters % 4,
             self.vision().map(|range| format!("vision = {range}")).unwrap_or_default(),
+if self.arena { "mmo" } else { "envelope" },
         )
     }
 }

@@ -1,29 +1,34 @@
 //! Each client's view against the truth, once all has been written.
 
-use super::Client;
-use madang::testing::Game;
-use madang::{GameObject, Move, Pose, Protocol};
+use super::{Client, sees_by_events};
+use madang::testing::{Game, Player};
+use madang::{GameObject, Move, Pose, Protocol, Vec3};
+use std::collections::BTreeMap;
 
 pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>) {
     let rooms: Vec<Vec<GameObject>> =
         game.rooms().into_iter().map(|room| room.into_iter().cloned().collect()).collect();
     let mut seated = 0;
     for Client { name, protocol, suspect } in clients {
-        let player = game.player(name);
-        let own_id = player.me().map(|me| me.id);
-        let seat = rooms
-            .iter()
-            .find_map(|room| Some((room, room.iter().find(|o| Some(o.id()) == own_id)?)));
-        let Some((room, own)) = seat else {
+        let mut player = game.player(name);
+        let Some(own) = player.object().cloned() else {
             assert!(suspect, "{name} did nothing wrong, and is in no room");
             continue;
         };
+        let room = rooms.iter().find(|room| room.iter().any(|o| o.id() == own.id())).unwrap();
         seated += 1;
         let in_sight = |object: &&GameObject| {
             let (here, there) = (own.pose.position, object.pose.position);
             vision
                 .is_none_or(|range| (here.x - there.x).abs().max((here.z - there.z).abs()) <= range)
         };
+        if !sees_by_events(*protocol) {
+            // One that sent bytes of its own may be stuck within a frame, and cannot ask.
+            if !suspect {
+                check_list(&mut player, &own, room.iter().filter(in_sight));
+            }
+            continue;
+        }
         let hp = |object: &GameObject| if *protocol == Protocol::Mmo { object.stats.hp } else { 0 };
         let mut truth: Vec<_> = room
             .iter()
@@ -39,12 +44,34 @@ pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>) {
     assert_eq!(seated, players.count(), "a player outlived its client");
 }
 
+/// A list knows players by name, and only their place on the ground.
+fn check_list<'a>(
+    player: &mut Player,
+    own: &GameObject,
+    in_sight: impl Iterator<Item = &'a GameObject>,
+) {
+    let name = |o: &GameObject| {
+        if o.name.is_empty() { format!("Player_{}", o.id().number()) } else { o.name.clone() }
+    };
+    let truth: BTreeMap<_, _> =
+        in_sight.map(|o| (name(o), Vec3 { y: 0.0, ..o.pose.position })).collect();
+    player.move_to(own.pose.position);
+    assert_eq!(
+        player
+            .view()
+            .map(|seen| (seen.name.clone(), seen.pose.position))
+            .collect::<BTreeMap<_, _>>(),
+        truth
+    );
+}
+
 /// A pose, less what `protocol` cannot say.
 fn carried(protocol: Protocol, pose: Pose) -> Pose {
     let on_ground = Move::to(pose.position.cell());
     Pose::default().after(match protocol {
         Protocol::Mmo => on_ground.facing(pose.facing).in_state(pose.state),
         Protocol::Pdl => Move::to(pose.position),
+        Protocol::Transform => Move::to(pose.position).rotated(pose.rotation),
         _ => on_ground,
     })
 }

@@ -1,0 +1,6 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| madang_fuzz::decode(
+    madang::Protocol::EnvelopeSeq,
+    bytes
+));

@@ -1,0 +1,85 @@
+//! What the engine asks of a store, and what it is told.
+//!
+//! One [`Job`] is under way at a time, and it is done whole or not at all. So a login always sees
+//! the saves that came before it, and a rush of logins shares one commit.
+
+use super::SessionId;
+use crate::world::{GameObject, Vec3};
+
+/// The three kinds never name the same account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AccountKind {
+    /// The `uniqueId` of a login.
+    Login = 1,
+    Device = 2,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AccountKey {
+    pub kind: AccountKind,
+    pub name: String,
+}
+
+/// What a player's state is saved under, by its number in the store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Owner {
+    Account(i64),
+    Character(i64),
+}
+
+/// What a player would be sorry to lose.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Saved {
+    pub level: i32,
+    pub exp: i32,
+    pub hp: i32,
+    pub position: Vec3,
+}
+
+impl From<&GameObject> for Saved {
+    fn from(GameObject { stats, pose, .. }: &GameObject) -> Saved {
+        Saved { level: stats.level, exp: stats.exp, hp: stats.hp, position: pose.position }
+    }
+}
+
+/// A character, or an account's own player. It has no state until it has played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub id: i64,
+    pub name: String,
+    pub saved: Option<Saved>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Account {
+    pub own: Record,
+    pub characters: Vec<Record>,
+    pub is_new: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Query {
+    Login { key: AccountKey, may_create: bool },
+    CreateCharacter { account: i64, name: String },
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Answer {
+    /// `None` if there is no such account and none might be made.
+    Login(Option<Account>),
+    /// `None` if the name is taken.
+    Created(Option<Record>),
+}
+
+/// The saves come first.
+#[derive(Debug, Default)]
+pub struct Job {
+    pub saves: Vec<(Owner, Saved)>,
+    pub queries: Vec<(SessionId, Query)>,
+}
+
+pub struct Done {
+    pub job: Job,
+    /// One answer for each query, or why nothing was done.
+    pub answers: Result<Vec<Answer>, String>,
+}

@@ -1,0 +1,98 @@
+//! Carrying out what a session asks.
+
+use super::session::Alarm;
+use super::{Engine, Limits, SessionId};
+use crate::wire::{Device, ErrorCode, Refusal, Reply, Request, Sight};
+use crate::world::{Command, Move};
+use std::time::Duration;
+
+/// Requests that a session may make while it waits for the store. Past that the newest replaces
+/// the one before, which loses nothing of a stream of moves.
+const MAX_BACKLOG: usize = 16;
+
+/// A client with this much unread is not sent another list of locations yet, and how soon to see.
+const LOOK_BACKLOG_BYTES: usize = 64 << 10;
+const LOOK_RETRY: Duration = Duration::from_millis(20);
+
+impl Engine {
+    pub(super) fn handle(&mut self, id: SessionId, packet: u16, request: Request) {
+        let Some(session) = self.sessions.open_mut(id) else { return };
+        if let Some(backlog) = &mut session.backlog {
+            backlog.truncate(MAX_BACKLOG - 1);
+            return backlog.push((packet, request));
+        }
+        if let Err(refusal) =
+            screen(&request, &self.limits).and_then(|()| self.carry_out(id, request))
+        {
+            self.journal.refused(&mut self.sessions[id], packet, refusal, self.now.time);
+            self.reply(id, Reply::Refused(refusal));
+        }
+    }
+
+    fn carry_out(&mut self, id: SessionId, request: Request) -> Result<(), Refusal> {
+        match request {
+            Request::Command(command) => return self.command(id, command),
+            Request::Login(name) => return self.log_in(id, name),
+            Request::Init(device) => return self.init(id, device),
+            Request::EnterAsCharacter(name) => return self.enter_as_character(id, &name),
+            Request::Invalid(refusal) => return Err(refusal),
+            Request::CreateCharacter(name) => self.create_character(id, name),
+            Request::Leave => self.leave(id),
+            Request::Pong(stamp) => self.pong(id, stamp),
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, id: SessionId, command: Command) -> Result<(), Refusal> {
+        let session = &self.sessions[id];
+        let seat = session.seat.ok_or(ErrorCode::NotInRoom.because("the client is in no room"))?;
+        let looks = matches!(command, Command::Move(_))
+            && session.codec.profile().sight == Sight::OnRequest;
+        self.world.apply(seat, command, self.now.time, &mut self.fanout);
+        if looks && !self.alarms.is_set((id, Alarm::Look)) {
+            self.look(id);
+        }
+        Ok(())
+    }
+
+    /// Answers with a list of locations, now or when its turn comes. One list answers all the
+    /// requests that came meanwhile.
+    pub(super) fn look(&mut self, id: SessionId) {
+        let (session, rate, now) = (&mut self.sessions[id], self.limits.move_rate(), self.now.time);
+        let Some(seat) = session.seat else { return };
+        if self.fanout.queued_bytes(id) > LOOK_BACKLOG_BYTES {
+            self.set_alarm(id, Alarm::Look, LOOK_RETRY);
+        } else if session.looks.take(rate, now) {
+            self.world.apply(seat, Command::Look, now, &mut self.fanout);
+        } else {
+            let wait = session.looks.wait(rate, now);
+            self.set_alarm(id, Alarm::Look, wait);
+        }
+    }
+}
+
+/// Refuses a request that holds a number or a name that would break other clients.
+fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
+    let max = limits.max_coordinate as f32;
+    let why = match request {
+        Request::Command(Command::Move(Move { position, rotation, .. })) => {
+            let [position, rotation] =
+                [position, rotation].map(|v| v.unwrap_or_default().to_array());
+            if !position.iter().chain(&rotation).all(|n| n.is_finite()) {
+                "a number is not finite"
+            } else if position.iter().any(|n| n.abs() > max) {
+                "a coordinate is past limits.max_coordinate"
+            } else {
+                return Ok(());
+            }
+        }
+        Request::Init(Device { speed, .. }) if *speed > max => {
+            "the speed is past limits.max_coordinate"
+        }
+        Request::Init(Device { id, .. }) if id.len() > limits.max_name_bytes => {
+            "the id is over limits.max_name_bytes"
+        }
+        _ => return Ok(()),
+    };
+    Err(ErrorCode::Invalid.because(why))
+}

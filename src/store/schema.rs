@@ -1,0 +1,56 @@
+//! The tables, and bringing an older file up to them.
+
+use anyhow::{Result, ensure};
+use rusqlite::{Connection, TransactionBehavior};
+
+/// "mdng", in the header of every file of ours.
+const APPLICATION_ID: i32 = 0x6d64_6e67;
+
+/// Step n takes a file from version n to n + 1. A released step is never changed, only followed.
+pub const STEPS: &[&str] = &["
+    CREATE TABLE accounts (
+        id INTEGER PRIMARY KEY,
+        kind INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        level INTEGER, exp INTEGER, hp INTEGER, x REAL, y REAL, z REAL,
+        UNIQUE (kind, name)
+    ) STRICT;
+    CREATE TABLE characters (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        account INTEGER NOT NULL REFERENCES accounts,
+        name TEXT NOT NULL UNIQUE,
+        level INTEGER, exp INTEGER, hp INTEGER, x REAL, y REAL, z REAL
+    ) STRICT;
+    CREATE INDEX characters_by_account ON characters (account);
+"];
+
+/// The version of a file that is empty or ours, and that `steps` can bring up to date.
+pub fn version(db: &Connection, steps: &[&str]) -> Result<usize> {
+    let query = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                 FROM pragma_application_id, pragma_user_version";
+    let (id, version, tables): (i32, i32, i32) = db.query_row(query, [], |row| row.try_into())?;
+    ensure!(
+        id == APPLICATION_ID || (id, version, tables) == (0, 0, 0),
+        "it is another program's database"
+    );
+    let (version, known) = (usize::try_from(version)?, steps.len());
+    ensure!(
+        version <= known,
+        "it is from a newer madang: its format is {version}, and this one knows up to {known}"
+    );
+    Ok(version)
+}
+
+/// Takes all the steps that a file lacks, or none.
+pub fn migrate(db: &mut Connection, steps: &[&str]) -> Result<()> {
+    if version(db, steps)? == steps.len() {
+        return Ok(());
+    }
+    let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    steps[version(&transaction, steps)?..]
+        .iter()
+        .try_for_each(|step| transaction.execute_batch(step))?;
+    transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+    transaction.pragma_update(None, "user_version", steps.len() as i32)?;
+    Ok(transaction.commit()?)
+}
