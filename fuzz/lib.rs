@@ -16,10 +16,11 @@ pub fn decode(protocol: Protocol, bytes: &[u8]) {
         Game::new(if logs_in { "rules = 'roam'\nentry = 'login'" } else { "rules = 'roam'" });
     game.join_as("bystander", Protocol::Transform);
     if way & 2 == 0 { game.join_as("sender", protocol) } else { game.connect("sender", protocol) }
+        .stop_checking()
         .send(bytes);
     let in_room = game.rooms()[0].len();
     assert_eq!(game.player("bystander").view().count(), in_room);
-    game.player("sender").disconnect();
-    game.player("bystander").disconnect();
+    game.drop_all();
+    game.advance(std::time::Duration::from_secs(30));
     assert!(game.is_deserted());
 }

@@ -1,6 +1,7 @@
 //! A room server for real-time games that existing Unity clients connect to unchanged.
 //!
-//! [`main`] is the `madang` program. [`testing`] runs the same server in virtual time.
+//! Implement [`Rules`], act on the [`Room`] that its hooks are given, and hand it to [`Server`], which
+//! is the whole `madang` program. [`testing`] runs the same server in virtual time.
 
 extern crate self as madang;
 
@@ -17,11 +18,11 @@ pub mod testing;
 mod wire;
 mod world;
 
-pub use cli::main;
+pub use cli::Server;
 pub use data::MapError;
 pub use engine::CloseReason;
 pub use wire::Protocol;
 pub use world::{
-    Bucket, Cell, Direction, GameObject, Kind, Map, Move, ObjectId, Pose, Rate, Room, Rules, State,
-    Stats, Time, Timer, Vec3,
+    Bucket, Cell, Direction, ErrorCode, GameObject, Kind, Map, Move, ObjectId, Phase, Pose, Rate,
+    Room, RoomId, RoomInfo, Rules, State, Stats, Time, Timer, Vec3,
 };

@@ -1,5 +1,5 @@
 //! The `madang` program.
 
 fn main() -> std::process::ExitCode {
-    madang::main()
+    madang::Server::new().run()
 }

@@ -87,7 +87,6 @@ pub fn serve(protocol: &str, room_size: usize) -> Result<()> {
         "basic" => BASIC,
         _ => bail!("the bare loop speaks pdl and basic"),
     };
-    rlimit::increase_nofile_limit(u64::MAX)?;
     let (mut poll, mut events) = (Poll::new()?, Events::with_capacity(1 << 14));
     let mut listener = TcpListener::bind("127.0.0.1:0".parse()?)?;
     poll.registry().register(&mut listener, LISTENER, Interest::READABLE)?;

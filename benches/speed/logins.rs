@@ -2,8 +2,14 @@
 
 use crate::Args;
 use crate::compare::{median, p99};
-use crate::rig::{Bots, Server, load};
-use anyhow::Result;
+use crate::rig::{Bots, Outcome, Server, load};
+use anyhow::{Result, ensure};
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::thread;
+use std::time::{Duration, Instant};
+
+const PLAYERS: &str = "--rules roam --clients 500 --secs 2 --warmup 0";
 
 pub fn envelope(args: &Args) -> Result<()> {
     let run = |seed| {
@@ -26,28 +32,59 @@ pub fn envelope(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// Each newcomer makes an account and a character, and enters a room.
+/// 2,000 connections each ask for a new account at the same moment.
 pub fn rush(args: &Args) -> Result<()> {
-    const PLAYERS: &str = "--rules roam --clients 500 --secs 2 --warmup 0";
-    let (mut secs, mut quiet, mut rushed) = (Vec::new(), Vec::new(), Vec::new());
-    for _ in 0..args.pairs {
-        for with_rush in [false, true] {
-            let folder = tempfile::tempdir()?;
-            let server = Server::madang(&format!(
-                "--entry login --rules roam --room-size 500 --db {}/db",
-                folder.path().display()
-            ))?;
-            let players = Bots::enter(&server, PLAYERS)?;
-            let rush = "--rules roam --clients 2000 --at-once 2000 --hz 0 --seed 2";
-            let newcomers = with_rush.then(|| Bots::enter(&server, rush)).transpose()?;
-            secs.extend(newcomers.as_ref().map(|bots| bots.entry_secs));
-            if with_rush { &mut rushed } else { &mut quiet }.push(p99(&players.finish(&server)?));
+    beside_a_room(args, "logins", |server| {
+        let mut sockets = (0..2000)
+            .map(|_| TcpStream::connect(&server.address))
+            .collect::<Result<Vec<_>, _>>()?;
+        let players = Bots::enter(server, PLAYERS)?;
+        thread::sleep(Duration::from_millis(300));
+        let began = Instant::now();
+        for (n, socket) in sockets.iter_mut().enumerate() {
+            socket.write_all(&[&[10, 0, 11, 0, 10, 4], format!("{n:04}").as_bytes()].concat())?;
         }
+        // Left to wake for each answer, this would take a core from one of the two being measured.
+        thread::sleep(Duration::from_millis(100));
+        for socket in &mut sockets {
+            let mut connected_and_logged_in = [0; 10];
+            socket.read_exact(&mut connected_and_logged_in)?;
+            ensure!(connected_and_logged_in.ends_with(&[12, 0, 8, 1]), "a login failed");
+        }
+        let secs = began.elapsed().as_secs_f64();
+        Ok((secs, players.finish(server)?))
+    })?;
+    beside_a_room(args, "logins with a new character and an entry", |server| {
+        let players = Bots::enter(server, PLAYERS)?;
+        let newcomers =
+            Bots::enter(server, "--rules roam --clients 2000 --at-once 2000 --hz 0 --seed 2")?;
+        Ok((newcomers.entry_secs, players.finish(server)?))
+    })
+}
+
+/// `rush` says how long it took, and how [`PLAYERS`] fared meanwhile.
+fn beside_a_room(
+    args: &Args,
+    what: &str,
+    rush: impl Fn(&Server) -> Result<(f64, Outcome)>,
+) -> Result<()> {
+    let mut runs = Vec::new();
+    for _ in 0..args.pairs {
+        let folder = tempfile::tempdir()?;
+        let serve = |db| {
+            Server::madang(&format!(
+                "--entry login --rules roam --room-size 500 --db {}/{db}",
+                folder.path().display()
+            ))
+        };
+        let quiet = p99(&load(&serve("quiet")?, PLAYERS)?);
+        let (secs, rushed) = rush(&serve("rushed")?)?;
+        runs.push([secs, p99(&rushed), quiet, p99(&rushed) / quiet]);
     }
-    let ratio = median(rushed.iter().zip(&quiet).map(|(rushed, quiet)| rushed / quiet));
-    let [secs, quiet, rushed] = [secs, quiet, rushed].map(|figures| median(figures.into_iter()));
+    let [secs, rushed, quiet, ratio] =
+        [0, 1, 2, 3].map(|figure| median(runs.iter().map(|run| run[figure])));
     println!(
-        "  2,000 logins in {secs:.2} s; a room of 500 has p99 {rushed:.2} ms for {quiet:.2} ms, ratio {ratio:.2}"
+        "  2,000 {what} within {secs:.2} s; a room of 500 has p99 {rushed:.2} ms for {quiet:.2} ms, ratio {ratio:.2}"
     );
     Ok(())
 }

@@ -6,6 +6,7 @@ mod arena;
 mod bare;
 mod compare;
 mod idle;
+mod lobby;
 mod logins;
 mod rig;
 
@@ -39,6 +40,7 @@ struct Args {
 
 fn main() -> anyhow::Result<()> {
     let args = Args::parse();
+    rlimit::increase_nofile_limit(u64::MAX)?;
     if let Some(protocol) = &args.bare {
         return bare::serve(protocol, args.room_size);
     }
@@ -62,5 +64,6 @@ fn main() -> anyhow::Result<()> {
     case("arena-crowd", &|| arena::crowd(&args))?;
     case("arena-scaling", &arena::scaling)?;
     case("arena-walled", &arena::walled)?;
+    case("lobby", &lobby::run)?;
     case("idle", &idle::run)
 }

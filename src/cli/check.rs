@@ -1,12 +1,12 @@
 //! `madang check`: reads what `serve` would, and says what was understood.
 
-use crate::config::{GameData, Options, Setup};
+use crate::config::{GameData, Games, Options, Setup};
 use anyhow::Result;
 
-pub fn run(options: Options) -> Result<()> {
+pub fn run(options: Options, games: Games) -> Result<()> {
     let options = options.over_config_file()?;
     let data = GameData::read(&options)?;
-    let setup = Setup::new(options, data)?;
+    let setup = Setup::new(options, data, games)?;
     setup.summary.iter().for_each(|line| println!("{line}"));
     setup.listeners.iter().for_each(|(address, protocol)| println!("{protocol} on {address}"));
     setup.warnings.iter().for_each(|line| println!("warning: {line}"));

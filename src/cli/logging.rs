@@ -41,6 +41,11 @@ pub fn start(level: LevelFilter) -> Result<Logging> {
         .set_target_level(LevelFilter::Off)
         .build();
     WriteLogger::init(level, format, Lines::new(entries.clone()))?;
+    // The default hook writes from the thread that panics, and the loop survives a room's panic.
+    std::panic::set_hook(Box::new(|panic| {
+        let (place, message) = (panic.location().map(ToString::to_string), panic.payload_as_str());
+        log::error!("panic at {}: {:?}", place.unwrap_or_default(), message.unwrap_or_default());
+    }));
     Ok(Logging { entries, ended })
 }
 

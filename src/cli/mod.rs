@@ -5,9 +5,11 @@ mod logging;
 mod serve;
 
 use crate::bots;
-use crate::config::Options;
+use crate::config::{Games, Options};
+use crate::world::Rules;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
+use std::rc::Rc;
 
 /// A room server for real-time games. With no command, it serves.
 #[derive(Parser)]
@@ -29,19 +31,59 @@ enum Command {
     Bots(bots::Options),
 }
 
-/// Runs the `madang` program on this process's arguments.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
-        Command::Serve(options) => serve::run(*options),
-        Command::Check(options) => check::run(*options),
-        Command::Bots(options) => bots::run(&options),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+/// The `madang` program, with all its commands and flags, and any rules of your own.
+///
+/// ```no_run
+/// struct Quiet;
+///
+/// impl madang::Rules for Quiet {
+///     fn on_chat(&mut self, room: &mut madang::Room, _: madang::ObjectId, _: &str) {
+///         room.refuse("this room is quiet");
+///     }
+/// }
+///
+/// fn main() -> std::process::ExitCode {
+///     madang::Server::new().rules("quiet", || Quiet).run()
+/// }
+/// ```
+#[derive(Default)]
+#[must_use]
+pub struct Server {
+    pub(crate) games: Games,
+}
+
+impl Server {
+    /// The program as it comes, with the built-in games.
+    pub fn new() -> Server {
+        Server::default()
+    }
+
+    /// Offers a game under a name, in place of the built-in ones. `make` is called for each new
+    /// room. The first game is the default, unless `--rules` names another.
+    pub fn rules<R: Rules + 'static>(
+        mut self,
+        name: &str,
+        make: impl Fn() -> R + 'static,
+    ) -> Server {
+        self.games.push((name.into(), Rc::new(move || Box::new(make()))));
+        self
+    }
+
+    /// Runs the command that this process's arguments name. It sets the global logger and the
+    /// panic hook.
+    pub fn run(self) -> ExitCode {
+        let cli = Cli::parse();
+        let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
+            Command::Serve(options) => serve::run(*options, self.games),
+            Command::Check(options) => check::run(*options, self.games),
+            Command::Bots(options) => bots::run(&options),
+        };
+        outcome.map_or_else(
+            |error| {
+                eprintln!("error: {error:#}");
+                ExitCode::FAILURE
+            },
+            |()| ExitCode::SUCCESS,
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! `madang serve`: binds, says where, and runs the loop.
 
 use super::logging;
-use crate::config::{Db, GameData, Options, Setup};
+use crate::config::{Db, GameData, Games, Options, Setup};
 use crate::engine::Engine;
 use crate::net::{Listener, Server};
 use crate::platform;
@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use log::{LevelFilter, info, warn};
 use std::net::{Ipv4Addr, SocketAddr};
 
-pub fn run(options: Options) -> Result<()> {
+pub fn run(options: Options, games: Games) -> Result<()> {
     let options = options.over_config_file()?;
     let _logging = logging::start(options.log_level.unwrap_or(LevelFilter::Info))?;
     let data = GameData::read(&options)?;
@@ -19,7 +19,7 @@ pub fn run(options: Options) -> Result<()> {
         None => if options.demo { " --demo" } else { "" }.into(),
     };
     let Setup { listeners: wanted, wire, db, rules_name, summary, warnings, engine: settings } =
-        Setup::new(options, data)?;
+        Setup::new(options, data, games)?;
     let open_files =
         platform::raise_open_file_limit().context("cannot raise the limit on open files")?;
 

@@ -1,24 +1,25 @@
 //! What the user asked for, from flags and the config file, and the engine's settings from that.
 
 mod files;
+mod games;
 mod options;
+mod tokens;
 
 pub use files::GameData;
+pub use games::Games;
 pub use options::Options;
 
 use crate::engine::{FlushPolicy, Settings};
 use crate::net::Address;
-use crate::rules::Roam;
-use crate::rules::arena::{self, Arena};
 use crate::wire::{self, Entry, Protocol};
-use crate::world::{Rate, RulesFactory, WorldSettings};
-use anyhow::{Result, bail, ensure};
+use crate::world::{Rate, WorldSettings};
+use anyhow::{Context, Result, ensure};
+use rand::SeedableRng;
+use rand::rngs::{StdRng, SysRng};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::Duration;
 
 const DEFAULT_ADDRESS: Address = Address::Any(7777);
-const DEMO_MONSTERS: u32 = 6;
 
 pub enum Db {
     File(PathBuf),
@@ -40,12 +41,16 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn new(options: Options, data: GameData) -> Result<Setup> {
-        let GameData { map, stats, skills, mut summary, mut warnings } = data;
+    pub fn new(options: Options, mut data: GameData, own_games: Games) -> Result<Setup> {
         let first =
             (options.listen.unwrap_or(DEFAULT_ADDRESS), options.protocol.unwrap_or_default());
         let more = options.listeners.iter().map(|listener| (listener.listen, listener.protocol));
         let listeners: Vec<_> = [first].into_iter().chain(more).collect();
+
+        let protocols: Vec<_> = listeners.iter().map(|&(_, protocol)| protocol).collect();
+        let games = games::choose(own_games, &options, &mut data, &protocols)?;
+        let (GameData { map, stats, mut summary, warnings, .. }, rules_name) =
+            (data, games[0].0.clone());
 
         let wire = wire::Settings {
             entry: options.entry.unwrap_or_default(),
@@ -62,44 +67,19 @@ impl Setup {
             "--entry login needs the mmo protocol"
         );
 
-        let not_mmo = listeners.iter().map(|&(_, protocol)| protocol).find(|&p| p != Protocol::Mmo);
-        let rules_name =
-            options.rules.unwrap_or(if not_mmo.is_some() { "roam" } else { "arena" }.into());
-        let monsters = options.monsters.unwrap_or(if options.demo { DEMO_MONSTERS } else { 0 });
-        let rules: RulesFactory = match (&*rules_name, not_mmo) {
-            ("arena", Some(protocol)) => {
-                bail!("the arena needs the mmo protocol, not {protocol}: use --rules roam")
-            }
-            ("arena", None) => {
-                let cells = map.open_cells();
-                ensure!(
-                    cells > monsters as usize,
-                    "the map's {cells} open cells leave none for a player beside {monsters} monsters (see --monsters)"
-                );
-                let (spawn, pvp, monster) =
-                    (options.spawn, options.pvp.unwrap_or(true), options.monster);
-                let settings = Rc::new(arena::Settings {
-                    skills,
-                    spawn,
-                    pvp,
-                    monsters,
-                    monster,
-                    warnings: Default::default(),
-                });
-                Rc::new(move || Box::new(Arena::new(settings.clone())))
-            }
-            ("roam", _) => {
-                if monsters > 0 || options.map.is_some() || options.skills.is_some() {
-                    warnings.push("roam has no use for a map, skills or monsters".into());
-                }
-                Rc::new(move || Box::new(Roam::new(options.max_speed.map(|speed| speed.0))))
-            }
-            _ => bail!("there are no rules called {rules_name:?}: --rules takes arena or roam"),
-        };
+        let verifier =
+            options.tokens.map(|tokens| tokens.verifier()).transpose().context("[tokens]")?;
+        for protocol in protocols.iter().filter(|_| verifier.is_some()) {
+            ensure!(
+                protocol.codec(&wire).profile().carries_token,
+                "[tokens]: {protocol} clients would enter with no token; every listener must be mmo, with --entry login"
+            );
+        }
+        summary.extend(verifier.as_ref().map(|_| "clients must say hello with a token".into()));
 
         let limits = options.limits;
         let world = WorldSettings {
-            rules,
+            games,
             map,
             levels: stats,
             vision: options.vision.map(|range| range.get() as f32),
@@ -107,7 +87,10 @@ impl Setup {
             room_size: options.room_size.map_or(1000, usize::from),
             max_rooms: limits.max_rooms,
             move_rate: limits.move_rate(),
-            relay_rate: Rate::new(limits.relays_per_sec.into(), limits.relay_burst),
+            relay_rate: limits.relay_rate(),
+            relay_byte_rate: Rate::new(limits.relay_bytes_per_sec.into(), limits.relay_burst_bytes),
+            chat_rate: Rate::new(limits.chats_per_sec.into(), limits.chat_burst),
+            max_blob_bytes: limits.max_blob_bytes,
             path_budget: limits.path_budget_nodes,
         };
         summary.push(format!("rooms of {} play {rules_name}", world.room_size));
@@ -122,7 +105,15 @@ impl Setup {
         };
         let trusted_proxies = options.trusted_proxies.into_iter().map(|proxy| proxy.0).collect();
         let save_period = Duration::from_millis(options.save_ms.map_or(5000, |ms| ms.get().into()));
-        let engine = Settings { world, flush, save_period, limits, trusted_proxies };
+        let engine = Settings {
+            world,
+            flush,
+            save_period,
+            limits,
+            trusted_proxies,
+            verifier,
+            secrets: StdRng::try_from_rng(&mut SysRng)?,
+        };
         Ok(Setup { listeners, wire, db, rules_name, summary, warnings, engine })
     }
 }

@@ -1,5 +1,6 @@
 //! The flags of `madang serve` and the keys of its config file, which are one list.
 
+use super::tokens::TokenOptions;
 use crate::data;
 use crate::engine::Limits;
 use crate::net::Address;
@@ -83,6 +84,8 @@ pub struct Options {
     pub log_level: Option<LevelFilter>,
 
     #[arg(skip)]
+    pub tokens: Option<TokenOptions>,
+    #[arg(skip)]
     pub save_ms: Option<NonZeroU32>,
     #[arg(skip)]
     pub client_version: Option<String>,
@@ -148,6 +151,9 @@ impl Options {
         let mut file: Options =
             data::read(path, self.limits.max_file_bytes, |text| Ok(toml::from_str(text)?))?;
         let beside_file = |name: Option<PathBuf>| name.map(|name| path.with_file_name(name));
+        if let Some(tokens) = &mut file.tokens {
+            tokens.key_file = beside_file(tokens.key_file.take());
+        }
         if file.listen.is_none() && file.protocol.is_none() && !file.listeners.is_empty() {
             // The flags describe the first listener, however the file spells it.
             let first = file.listeners.remove(0);

@@ -4,25 +4,26 @@ use super::admission::Attempt;
 use super::job::{
     Account, AccountKey, AccountKind, Answer, Done, Job, Owner, Query, Record, Saved,
 };
+use super::seating::Persona;
 use super::session::Alarm;
 use super::{CloseReason, Engine, SessionId};
-use crate::wire::{Character, Device, ErrorCode, Refusal, Reply, Request};
-use crate::world::{GameObject, Motion};
+use crate::wire::{Character, Device, Reply, Request};
+use crate::world::{ErrorCode, GameObject, Motion, Refusal, Seat, Stats};
 use std::time::Duration;
 
 /// How long a device's connection must have been silent before another may take its place. Device
 /// ids are public, so a claim alone proves nothing.
 const DEVICE_SILENCE: Duration = Duration::from_secs(3);
 
+const ANSWERS_AT_ONCE: usize = 4;
+
 const MAX_NAME_CHARS: usize = 32;
 
 /// A session that has claimed an account.
 pub struct Login {
-    key: AccountKey,
+    pub key: AccountKey,
     /// `None` until the store has answered.
     account: Option<Account>,
-    /// How a device is to enter.
-    device: Option<Device>,
     /// Whether a new account was counted against its address, in case it is one.
     counted: bool,
     /// What it plays as, and the state of that which was last saved.
@@ -38,8 +39,14 @@ impl Engine {
                 CloseReason::LoginRefused,
                 "its id is empty or over limits.max_name_bytes",
             );
+        } else if self.verifier.is_some() {
+            self.fail_login(
+                id,
+                CloseReason::LoginRefused,
+                "this server takes only C_Hello with a token",
+            );
         } else {
-            self.claim(id, AccountKey { kind: AccountKind::Login, name }, None);
+            self.claim(id, AccountKey { kind: AccountKind::Login, name });
         }
         Ok(())
     }
@@ -52,7 +59,9 @@ impl Engine {
         if self.online.get(&key).is_some_and(is_alive) {
             return Err(ErrorCode::Invalid.because("that device is already playing"));
         }
-        self.claim(id, key, Some(device));
+        let motion = Some(Box::new(Motion::new(device.speed, device.latency)));
+        self.sessions[id].persona = Persona { name: device.id, skin: Some(device.skin), motion };
+        self.claim(id, key);
         Ok(())
     }
 
@@ -78,7 +87,8 @@ impl Engine {
             return Err(ErrorCode::Invalid.because("the client is already playing"));
         }
         self.play_as(id, Owner::Character(character.id), character.saved);
-        self.enter(id, |player| player.name.clone_from(&character.name));
+        self.sessions[id].persona.name = character.name;
+        self.enter_or_close(id);
         Ok(())
     }
 
@@ -88,16 +98,23 @@ impl Engine {
     }
 
     /// Has a player's state saved, if it has an owner and has changed.
-    pub(super) fn save(&mut self, id: SessionId, state: Saved) {
+    pub(super) fn save(&mut self, id: SessionId, seat: Seat, player: &GameObject) {
         let playing = self.sessions[id].login.as_mut().and_then(|login| login.playing.as_mut());
-        if let Some((owner, last)) = playing.filter(|(_, last)| last.as_ref() != Some(&state)) {
+        let Some((owner, last)) = playing else { return };
+        let Stats { level, exp, hp, .. } = player.stats;
+        let position = seat
+            .in_default_game
+            .then_some(player.pose.position)
+            .or(last.as_ref().and_then(|last| last.position));
+        let state = Saved { level, exp, hp, position, blob: player.blob.clone() };
+        if last.as_ref() != Some(&state) {
             self.errands.save(*owner, last.insert(state).clone());
         }
     }
 
     pub(super) fn save_periodically(&mut self, id: SessionId) {
-        if let Some(player) = self.player(id) {
-            self.save(id, player.into());
+        if let (Some(seat), Some(player)) = (self.sessions[id].seat, self.player(id).cloned()) {
+            self.save(id, seat, &player);
         }
         self.set_alarm(id, Alarm::Save, self.save_period);
     }
@@ -127,13 +144,21 @@ impl Engine {
                     job.saves.len(),
                     answers.len()
                 );
-                askers.zip(answers).for_each(|(id, answer)| self.answer(id, answer));
+                self.answers.extend(askers.zip(answers));
             }
             Err(why) => {
                 self.errands.failed(job.saves, self.now.time);
                 self.journal.store_failed(&why, self.errands.unsaved(), self.now.time);
                 askers.for_each(|id| self.fail_login(id, CloseReason::StoreFailed, &why));
             }
+        }
+    }
+
+    /// Acts on a few of the store's answers, so that a rush of logins does not hold up play.
+    pub(super) fn deliver_answers(&mut self) {
+        for _ in 0..ANSWERS_AT_ONCE {
+            let Some((id, answer)) = self.answers.pop_front() else { return };
+            self.answer(id, answer);
         }
     }
 
@@ -163,7 +188,7 @@ impl Engine {
     }
 
     /// Closes any other holder of the account first, so that its last save precedes this login.
-    fn claim(&mut self, id: SessionId, key: AccountKey, device: Option<Device>) {
+    pub(super) fn claim(&mut self, id: SessionId, key: AccountKey) {
         if let Some(&holder) = self.online.get(&key) {
             self.close(holder, CloseReason::Replaced);
         }
@@ -171,13 +196,8 @@ impl Engine {
         self.awaited.cancel(id);
         let session = &mut self.sessions[id];
         let counted = self.admission.attempt(session.peer.ip(), Attempt::NewAccount, self.now.time);
-        session.login = Some(Box::new(Login {
-            key: key.clone(),
-            account: None,
-            device,
-            counted,
-            playing: None,
-        }));
+        session.login =
+            Some(Box::new(Login { key: key.clone(), account: None, counted, playing: None }));
         self.ask(id, Query::Login { key, may_create: counted });
     }
 
@@ -226,18 +246,21 @@ impl Engine {
             self.admission.forgive(session.peer.ip(), Attempt::NewAccount);
         }
         login.account = Some(account);
-        let device = login.device.take();
-        self.reply(id, Reply::LoggedIn(Some(&characters)));
+        let kind = login.key.kind;
         self.start_pings(id);
-
-        let Some(device) = device else { return };
-        self.play_as(id, Owner::Account(own.id), own.saved);
-        self.enter(id, |player: &mut GameObject| {
-            (player.name, player.skin) = (device.id.clone(), Some(device.skin));
-            player.motion = Some(Box::new(Motion::new(device.speed, device.latency)));
-        });
-        if let Some(player) = self.player(id).cloned() {
-            self.reply(id, Reply::Initialized(&player));
+        match kind {
+            AccountKind::Login => self.reply(id, Reply::LoggedIn(Some(&characters))),
+            AccountKind::Subject => {
+                self.play_as(id, Owner::Account(own.id), own.saved);
+                self.welcome(id, false);
+            }
+            AccountKind::Device => {
+                self.play_as(id, Owner::Account(own.id), own.saved);
+                self.enter_or_close(id);
+                if let Some(player) = self.player(id).cloned() {
+                    self.reply(id, Reply::Initialized(&player));
+                }
+            }
         }
     }
 

@@ -10,6 +10,7 @@ use std::net::{IpAddr, Ipv6Addr};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Attempt {
     NewAccount,
+    Password,
 }
 
 pub struct Admission {
@@ -32,10 +33,7 @@ impl Admission {
             total: 0,
             by_address: HashMap::new(),
             attempts: HashMap::new(),
-            attempt_rate: Rate::new(
-                f64::from(limits.attempts_per_min) / 60.0,
-                limits.attempts_per_min,
-            ),
+            attempt_rate: limits.attempt_rate(),
         }
     }
 

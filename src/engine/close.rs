@@ -1,12 +1,13 @@
 //! Why a session ends.
 
-/// The one reason for which a session ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// The one reason for which a session ended. The numbers are those of `S_Close`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::FromRepr)]
 #[non_exhaustive]
+#[repr(i32)]
 pub enum CloseReason {
     /// The client closed its end.
     #[error("the client disconnected")]
-    Disconnected,
+    Disconnected = 1,
     /// The connection was reset, or its peer vanished.
     #[error("the connection was lost")]
     ConnectionLost,
@@ -69,11 +70,59 @@ pub enum CloseReason {
     /// It used to answer pings, and has stopped.
     #[error("the client has stopped answering pings (limits.pong_timeout_ms)")]
     NoPong,
+    /// Its room's rules panicked, and it has no lobby to go to.
+    #[error("the room's rules have failed")]
+    RoomFailed,
+    /// Its connection dropped, and it did not come back in time.
+    #[error("the client did not resume (limits.resume_timeout_ms)")]
+    NotResumed,
 }
 
 impl CloseReason {
     /// Whether sessions end this way when nothing is wrong.
     pub(crate) fn is_ordinary(self) -> bool {
-        matches!(self, Self::Disconnected | Self::ConnectionLost | Self::Shutdown | Self::Replaced)
+        matches!(
+            self,
+            Self::Disconnected
+                | Self::ConnectionLost
+                | Self::Shutdown
+                | Self::Replaced
+                | Self::NotResumed
+        )
+    }
+
+    /// Whether a bad network can cause it, so that the client may resume.
+    pub(crate) fn is_a_drop(self) -> bool {
+        use CloseReason::*;
+        matches!(
+            self,
+            Disconnected
+                | ConnectionLost
+                | UnfinishedFrame
+                | SlowReader
+                | Stalled
+                | OutputPressure
+                | Evicted
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CloseReason;
+    use crate::world::ErrorCode;
+
+    #[test]
+    fn the_schema_numbers_reasons_and_errors_as_we_do() {
+        let schema = include_str!("../../proto/mmo.proto").replace('_', "");
+        let reasons = (1..)
+            .map_while(CloseReason::from_repr)
+            .map(|r| format!("CloseReason{r:?} = {};", r as i32));
+        let errors = (1..)
+            .map_while(ErrorCode::from_repr)
+            .map(|e| format!("ErrorCode{e:?} = {};", e as i32));
+        for line in reasons.chain(errors) {
+            assert!(schema.contains(&line.to_uppercase()), "{line}");
+        }
     }
 }

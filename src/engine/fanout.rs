@@ -106,6 +106,11 @@ impl Fanout {
         self.wake(id.slot());
     }
 
+    /// Has a session whose output was finished earlier reported once more, by the next flush.
+    pub fn report_finished(&mut self, id: SessionId) {
+        self.finished.push(id);
+    }
+
     /// For when all are about to leave: holds nothing back any more, and broadcasts nothing, since
     /// telling each of the leaves of all the others has a quadratic cost.
     pub fn wind_down(&mut self) {
@@ -121,7 +126,8 @@ impl Fanout {
 
     pub fn next_deadline(&self) -> Option<Time> {
         let flush = (!self.waiting.is_empty()).then(|| self.held_until.unwrap_or(Time::START));
-        flush.into_iter().chain(self.outboxes.next_stall()).min()
+        let finished = self.finished.first().map(|_| Time::START);
+        [flush, finished, self.outboxes.next_stall()].into_iter().flatten().min()
     }
 
     pub fn flush(&mut self, now: Time, transport: &mut impl Transport) {

@@ -9,7 +9,9 @@ use std::time::Duration;
 impl Engine {
     /// Decodes and applies bytes that a session sent.
     pub fn receive(&mut self, id: SessionId, bytes: &[u8]) {
-        let Some(session) = self.sessions.open_mut(id) else { return };
+        let Some(session) = self.sessions.open_mut(id).filter(|session| session.is_up()) else {
+            return;
+        };
         session.last_heard = self.now.time;
         let framing = session.codec.profile().framing;
         let mut deframer = std::mem::take(&mut session.deframer);

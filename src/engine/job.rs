@@ -4,7 +4,7 @@
 //! the saves that came before it, and a rush of logins shares one commit.
 
 use super::SessionId;
-use crate::world::{GameObject, Vec3};
+use crate::world::Vec3;
 
 /// The three kinds never name the same account.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,6 +12,8 @@ pub enum AccountKind {
     /// The `uniqueId` of a login.
     Login = 1,
     Device = 2,
+    /// The subject of a token.
+    Subject = 3,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,13 +35,9 @@ pub struct Saved {
     pub level: i32,
     pub exp: i32,
     pub hp: i32,
-    pub position: Vec3,
-}
-
-impl From<&GameObject> for Saved {
-    fn from(GameObject { stats, pose, .. }: &GameObject) -> Saved {
-        Saved { level: stats.level, exp: stats.exp, hp: stats.hp, position: pose.position }
-    }
+    /// In the server's default game. Another game's positions would be a way to teleport in it.
+    pub position: Option<Vec3>,
+    pub blob: Box<[u8]>,
 }
 
 /// A character, or an account's own player. It has no state until it has played.

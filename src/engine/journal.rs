@@ -3,8 +3,7 @@
 
 use super::CloseReason;
 use super::session::Session;
-use crate::wire::{ErrorCode, Refusal};
-use crate::world::{Bucket, Rate, Time};
+use crate::world::{Bucket, ErrorCode, Rate, Refusal, RoomId, Time};
 use log::{Level, log, log_enabled};
 use std::fmt::{Arguments, Display};
 use std::time::Duration;
@@ -23,6 +22,8 @@ pub struct Counters {
     pub invalid_packets: u64,
     /// Moves that were merged into a later one by the rate limit.
     pub merged_moves: u64,
+    /// Rooms that were closed because their rules panicked.
+    pub room_failures: u64,
 }
 
 #[derive(Default)]
@@ -70,7 +71,14 @@ impl Journal {
             ErrorCode::UnknownPacket | ErrorCode::UnknownHandler => {
                 self.counters.unknown_packets += 1
             }
-            _ => self.counters.invalid_packets += 1,
+            ErrorCode::Invalid
+            | ErrorCode::WrongVersion
+            | ErrorCode::Undecodable
+            | ErrorCode::Missing
+            | ErrorCode::NotInRoom
+            | ErrorCode::RateLimited => self.counters.invalid_packets += 1,
+            // The rest are answers in the ordinary course of a game.
+            _ => return,
         }
         if !std::mem::replace(&mut session.warned, true) {
             self.line(
@@ -79,6 +87,15 @@ impl Journal {
                 now,
             );
         }
+    }
+
+    pub fn parked(&mut self, session: &Session, reason: CloseReason, now: Time) {
+        self.line(Level::Info, format_args!("{session} may resume: {reason}"), now);
+    }
+
+    pub fn room_failed(&mut self, room: RoomId, now: Time) {
+        self.counters.room_failures += 1;
+        self.line(Level::Error, format_args!("room {room} is closed: its rules panicked"), now);
     }
 
     pub fn store_failed(&mut self, why: &str, unsaved: usize, now: Time) {

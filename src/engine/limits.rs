@@ -23,6 +23,18 @@ pub struct Limits {
     pub relays_per_sec: u32,
     #[serde(deserialize_with = "count")]
     pub relay_burst: u32,
+    #[serde(deserialize_with = "count")]
+    pub relay_bytes_per_sec: u32,
+    #[serde(deserialize_with = "count")]
+    pub relay_burst_bytes: u32,
+    #[serde(deserialize_with = "count")]
+    pub chats_per_sec: u32,
+    #[serde(deserialize_with = "count")]
+    pub chat_burst: u32,
+    #[serde(deserialize_with = "size")]
+    pub max_blob_bytes: usize,
+    #[serde(deserialize_with = "millis", rename = "resume_timeout_ms")]
+    pub resume_timeout: Duration,
     #[serde(deserialize_with = "size")]
     pub path_budget_nodes: usize,
     #[serde(deserialize_with = "count")]
@@ -49,7 +61,7 @@ pub struct Limits {
     pub max_map_side: usize,
     #[serde(deserialize_with = "size")]
     pub max_file_bytes: usize,
-    #[serde(deserialize_with = "size")]
+    #[serde(deserialize_with = "name_size")]
     pub max_name_bytes: usize,
     #[serde(deserialize_with = "size")]
     pub max_characters: usize,
@@ -66,6 +78,14 @@ pub struct Limits {
 }
 
 impl Limits {
+    pub fn relay_rate(&self) -> Rate {
+        Rate::new(self.relays_per_sec.into(), self.relay_burst)
+    }
+
+    pub fn attempt_rate(&self) -> Rate {
+        Rate::new(f64::from(self.attempts_per_min) / 60.0, self.attempts_per_min)
+    }
+
     pub fn move_rate(&self) -> Rate {
         Rate::new(self.moves_per_sec.into(), self.move_burst)
     }
@@ -81,6 +101,12 @@ impl Default for Limits {
             move_burst: 10,
             relays_per_sec: 30,
             relay_burst: 60,
+            relay_bytes_per_sec: 8 << 10,
+            relay_burst_bytes: 16 << 10,
+            chats_per_sec: 2,
+            chat_burst: 10,
+            max_blob_bytes: 4096,
+            resume_timeout: Duration::from_secs(30),
             path_budget_nodes: 4096,
             flood_frames_per_sec: 5_000,
             flood_secs: 3,
@@ -112,6 +138,13 @@ fn count<'de, D: Deserializer<'de>>(value: D) -> Result<u32, D::Error> {
 
 fn size<'de, D: Deserializer<'de>>(value: D) -> Result<usize, D::Error> {
     count(value).map(|n| n as usize)
+}
+
+/// A page of rooms with longer names would not fit a frame.
+fn name_size<'de, D: Deserializer<'de>>(value: D) -> Result<usize, D::Error> {
+    Some(size(value)?)
+        .filter(|&bytes| bytes <= 512)
+        .ok_or(serde::de::Error::custom("expected at most 512"))
 }
 
 fn millis<'de, D: Deserializer<'de>>(value: D) -> Result<Duration, D::Error> {

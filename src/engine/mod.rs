@@ -8,21 +8,25 @@ mod close;
 mod errands;
 mod fanout;
 mod group;
+mod hello;
 mod intake;
 pub mod job;
 mod journal;
 mod limits;
+mod lobby;
 mod outbox;
 mod pings;
 mod requests;
 mod seating;
 mod session;
+mod token;
 
 pub use close::CloseReason;
 pub use fanout::{FlushPolicy, Transport};
 pub use journal::Counters;
 pub use limits::Limits;
 pub use session::SessionId;
+pub use token::Verifier;
 
 use crate::wire::{Codec, Entry, Reply};
 use crate::world::{RoomManager, Time, Timers, WorldSettings};
@@ -30,10 +34,11 @@ use admission::Admission;
 use errands::Errands;
 use fanout::Fanout;
 use ipnet::IpNet;
-use job::AccountKey;
+use job::{AccountKey, Answer};
 use journal::Journal;
-use session::{Alarm, Session, Sessions};
-use std::collections::HashMap;
+use rand::rngs::StdRng;
+use session::{Alarm, Link, Session, Sessions};
+use std::collections::{HashMap, VecDeque};
 use std::fmt::Display;
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -55,6 +60,9 @@ pub struct Settings {
     pub save_period: Duration,
     pub limits: Limits,
     pub trusted_proxies: Vec<IpNet>,
+    pub verifier: Option<Verifier>,
+    /// Where resume tokens come from: never the game's own generator, whose draws players see.
+    pub secrets: StdRng,
 }
 
 pub struct Engine {
@@ -66,8 +74,13 @@ pub struct Engine {
     world: RoomManager,
     fanout: Fanout,
     errands: Errands,
+    answers: VecDeque<(SessionId, Answer)>,
     /// The session that holds each account.
     online: HashMap<AccountKey, SessionId>,
+    /// The session that holds each resume token.
+    resumable: HashMap<String, SessionId>,
+    verifier: Option<Verifier>,
+    secrets: StdRng,
     alarms: Timers<(SessionId, Alarm)>,
     /// When each unfinished frame began.
     unfinished: Timers<SessionId>,
@@ -79,29 +92,26 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(
-        Settings { world, flush, save_period, limits, trusted_proxies }: Settings,
-    ) -> Engine {
-        let (now, sessions, errands, online, alarms, unfinished, awaited, journal, scratch) =
-            Default::default();
-        let (admission, fanout) =
-            (Admission::new(&limits, trusted_proxies), Fanout::new(flush, &limits));
-        let world = RoomManager::new(world);
+    pub fn new(settings: Settings) -> Engine {
         Engine {
-            now,
-            save_period,
-            limits,
-            sessions,
-            admission,
-            world,
-            fanout,
-            errands,
-            online,
-            alarms,
-            unfinished,
-            awaited,
-            journal,
-            scratch,
+            now: Now::default(),
+            save_period: settings.save_period,
+            sessions: Sessions::default(),
+            admission: Admission::new(&settings.limits, settings.trusted_proxies),
+            world: RoomManager::new(settings.world),
+            fanout: Fanout::new(settings.flush, &settings.limits),
+            errands: Errands::default(),
+            answers: VecDeque::new(),
+            online: HashMap::new(),
+            resumable: HashMap::new(),
+            verifier: settings.verifier,
+            secrets: settings.secrets,
+            alarms: Timers::default(),
+            unfinished: Timers::default(),
+            awaited: Timers::default(),
+            journal: Journal::default(),
+            scratch: Vec::new(),
+            limits: settings.limits,
         }
     }
 
@@ -124,7 +134,7 @@ impl Engine {
 
     /// Whether no session is left, not even one that is still being closed.
     pub fn is_empty(&self) -> bool {
-        self.sessions.is_empty() && self.online.is_empty()
+        self.sessions.is_empty() && self.online.is_empty() && self.resumable.is_empty()
     }
 
     /// Starts a session for a new connection, or says why it must be dropped at once.
@@ -143,7 +153,7 @@ impl Engine {
         self.fanout.open(id);
         self.journal.connected(&self.sessions[id], self.now.time);
         match entry {
-            Entry::OnConnect => self.enter(id, |_| {}),
+            Entry::OnConnect => self.enter_or_close(id),
             Entry::Login => {
                 self.awaited.set(id, self.now.time);
                 self.reply(id, Reply::Connected);
@@ -191,16 +201,23 @@ impl Engine {
         let frame = self.unfinished.next().map(|since| since + self.limits.frame_timeout);
         let login = self.awaited.next().map(|since| since + self.limits.login_timeout);
         let others = [self.world.next_deadline(), self.alarms.next(), self.journal.next_deadline()];
-        others.into_iter().chain([frame, login]).flatten().min()
+        others
+            .into_iter()
+            .chain([frame, login, self.answers.front().map(|_| Time::START)])
+            .flatten()
+            .min()
     }
 
     pub fn fire_timers(&mut self) {
         let now = self.now.time;
         self.world.fire_timers(now, &mut self.fanout);
+        self.deliver_answers();
+        self.clear_wrecks();
         while let Some((id, alarm)) = self.alarms.pop_due(now) {
             match alarm {
                 Alarm::Ping => self.ping(id),
                 Alarm::Pong => self.close(id, CloseReason::NoPong),
+                Alarm::Resume => self.close(id, CloseReason::NotResumed),
                 Alarm::Look => self.look(id),
                 Alarm::Save => self.save_periodically(id),
                 Alarm::Store => self.fail_login(
@@ -226,7 +243,13 @@ impl Engine {
             self.close(id, reason);
         }
         while let Some(id) = self.fanout.pop_finished() {
-            transport.close(id, self.sessions.remove(id).closed.expect("only a close finishes"));
+            let session = &mut self.sessions[id];
+            if let Link::Closing(reason) = std::mem::replace(&mut session.link, Link::Down) {
+                transport.close(id, reason);
+            }
+            if session.closed.is_some() {
+                self.sessions.remove(id);
+            }
         }
     }
 
@@ -241,15 +264,27 @@ impl Engine {
     }
 
     fn close_because(&mut self, id: SessionId, reason: CloseReason, detail: Option<&dyn Display>) {
-        let Some(session) = self.sessions.open_mut(id) else { return };
+        if self.sessions.open_mut(id).is_none() || self.park(id, reason) {
+            return;
+        }
+        let session = &mut self.sessions[id];
         session.closed = Some(reason);
         self.journal.closed(&*session, reason, detail, self.now.time);
         self.admission.release(session.peer.ip());
+        self.resumable.remove(&session.resume_token);
         self.leave(id);
         self.log_out(id);
         self.unfinished.cancel(id);
         self.awaited.cancel(id);
         Alarm::ALL.into_iter().for_each(|alarm| self.alarms.cancel((id, alarm)));
-        self.fanout.finish(id);
+        match self.sessions[id].link {
+            Link::Up => {
+                self.reply(id, Reply::Closing { reason: reason as i32, message: &reason });
+                self.sessions[id].link = Link::Closing(reason);
+                self.fanout.finish(id);
+            }
+            Link::Closing(_) => {}
+            Link::Down => self.fanout.report_finished(id),
+        }
     }
 }

@@ -30,10 +30,8 @@ impl Engine {
         let Some(index) = session.pings.iter().position(is_it) else { return };
         let latency = (self.now.time - session.pings[index].time) / 2;
         session.pings.truncate(index);
-        if let Some(seat) = session.seat {
-            self.world.apply(seat, Command::Latency(latency), self.now.time, &mut self.fanout);
-        }
-        if session.codec.profile().pings.is_some_and(|pings| pings.required) {
+        self.inform(id, Command::Latency(latency));
+        if self.sessions[id].codec.profile().pings.is_some_and(|pings| pings.required) {
             self.set_alarm(id, Alarm::Pong, self.limits.pong_timeout);
         }
     }

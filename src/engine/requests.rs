@@ -2,8 +2,8 @@
 
 use super::session::Alarm;
 use super::{Engine, Limits, SessionId};
-use crate::wire::{Device, ErrorCode, Refusal, Reply, Request, Sight};
-use crate::world::{Command, Move};
+use crate::wire::{Device, Reply, Request, Sight};
+use crate::world::{Command, ErrorCode, MAX_PAYLOAD, Move, Refusal, Wish};
 use std::time::Duration;
 
 /// Requests that a session may make while it waits for the store. Past that the newest replaces
@@ -14,6 +14,8 @@ const MAX_BACKLOG: usize = 16;
 const LOOK_BACKLOG_BYTES: usize = 64 << 10;
 const LOOK_RETRY: Duration = Duration::from_millis(20);
 
+const NOT_IN_ROOM: Refusal = ErrorCode::NotInRoom.because("the client is in no room");
+
 impl Engine {
     pub(super) fn handle(&mut self, id: SessionId, packet: u16, request: Request) {
         let Some(session) = self.sessions.open_mut(id) else { return };
@@ -22,22 +24,27 @@ impl Engine {
             return backlog.push((packet, request));
         }
         if let Err(refusal) =
-            screen(&request, &self.limits).and_then(|()| self.carry_out(id, request))
+            screen(&request, &self.limits).and_then(|()| self.carry_out(id, packet, request))
         {
             self.journal.refused(&mut self.sessions[id], packet, refusal, self.now.time);
-            self.reply(id, Reply::Refused(refusal));
+            self.reply(id, Reply::Refused(packet, refusal));
         }
     }
 
-    fn carry_out(&mut self, id: SessionId, request: Request) -> Result<(), Refusal> {
+    fn carry_out(&mut self, id: SessionId, packet: u16, request: Request) -> Result<(), Refusal> {
         match request {
             Request::Command(command) => return self.command(id, command),
             Request::Login(name) => return self.log_in(id, name),
             Request::Init(device) => return self.init(id, device),
             Request::EnterAsCharacter(name) => return self.enter_as_character(id, &name),
+            Request::ListRooms(after) => return self.list_rooms(id, after),
+            Request::Join(wish) => return self.join(id, wish),
             Request::Invalid(refusal) => return Err(refusal),
             Request::CreateCharacter(name) => self.create_character(id, name),
+            Request::Leave if self.sessions[id].seat.is_none() => return Err(NOT_IN_ROOM),
             Request::Leave => self.leave(id),
+            Request::Hello(hello) => self.hello(id, packet, hello),
+            Request::Time(client_time) => self.reply(id, Reply::Time(client_time)),
             Request::Pong(stamp) => self.pong(id, stamp),
         }
         Ok(())
@@ -45,25 +52,29 @@ impl Engine {
 
     fn command(&mut self, id: SessionId, command: Command) -> Result<(), Refusal> {
         let session = &self.sessions[id];
-        let seat = session.seat.ok_or(ErrorCode::NotInRoom.because("the client is in no room"))?;
+        let seat = session.seat.ok_or(NOT_IN_ROOM)?;
         let looks = matches!(command, Command::Move(_))
             && session.codec.profile().sight == Sight::OnRequest;
-        self.world.apply(seat, command, self.now.time, &mut self.fanout);
+        self.world.apply(seat, command, self.now.time, &mut self.fanout)?;
         if looks && !self.alarms.is_set((id, Alarm::Look)) {
             self.look(id);
         }
         Ok(())
     }
 
+    /// Passes on a command that the engine itself makes, if the session is in a room.
+    pub(super) fn inform(&mut self, id: SessionId, command: Command) {
+        let _ = self.command(id, command);
+    }
+
     /// Answers with a list of locations, now or when its turn comes. One list answers all the
     /// requests that came meanwhile.
     pub(super) fn look(&mut self, id: SessionId) {
         let (session, rate, now) = (&mut self.sessions[id], self.limits.move_rate(), self.now.time);
-        let Some(seat) = session.seat else { return };
         if self.fanout.queued_bytes(id) > LOOK_BACKLOG_BYTES {
             self.set_alarm(id, Alarm::Look, LOOK_RETRY);
         } else if session.looks.take(rate, now) {
-            self.world.apply(seat, Command::Look, now, &mut self.fanout);
+            self.inform(id, Command::Look);
         } else {
             let wait = session.looks.wait(rate, now);
             self.set_alarm(id, Alarm::Look, wait);
@@ -91,6 +102,14 @@ fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
         }
         Request::Init(Device { id, .. }) if id.len() > limits.max_name_bytes => {
             "the id is over limits.max_name_bytes"
+        }
+        Request::Join(Wish::New { name, password, .. })
+            if name.len().max(password.len()) > limits.max_name_bytes =>
+        {
+            "the name or the password is over limits.max_name_bytes"
+        }
+        Request::Command(Command::Custom { data, .. }) if data.len() > MAX_PAYLOAD => {
+            "the data is too long to pass on"
         }
         _ => return Ok(()),
     };

@@ -1,8 +1,16 @@
 //! Putting a session's player into a room and taking it out, with its output and its saved state.
 
 use super::{CloseReason, Engine, SessionId};
-use crate::wire::Sight;
-use crate::world::{Command, GameObject, Room};
+use crate::wire::{Reply, Sight};
+use crate::world::{Command, ErrorCode, GameObject, Motion, Refusal, Room, Wish};
+
+/// Who a session's player is, in whichever room it enters.
+#[derive(Default)]
+pub struct Persona {
+    pub name: String,
+    pub skin: Option<u32>,
+    pub motion: Option<Box<Motion>>,
+}
 
 impl Engine {
     /// A session's object, while it is in a room.
@@ -20,35 +28,75 @@ impl Engine {
         )
     }
 
-    /// Enters the first room with a seat, as `describe` leaves the player.
-    pub(super) fn enter(&mut self, id: SessionId, describe: impl Fn(&mut GameObject)) {
+    pub(super) fn enter(&mut self, id: SessionId, wish: Wish) -> Result<(), Refusal> {
         let (levels, now) = (self.world.levels(), self.now.time);
         let saved = self
             .saved_state(id)
             .map(|saved| (levels.restore(saved.level, saved.exp, saved.hp), saved));
-        let restore = |player: &mut GameObject| {
-            if let Some((stats, saved)) = &saved {
-                (player.stats, player.pose.position, player.returning) =
-                    (*stats, saved.position, true);
-            }
-            describe(player);
-        };
-        let Some(ticket) = self.world.admit(id.into(), restore, now, &mut self.fanout) else {
-            return self.close(id, CloseReason::RoomsFull);
-        };
         let session = &mut self.sessions[id];
+        let (Persona { name, skin, motion }, profile) = (&session.persona, session.codec.profile());
+        let describe = |player: &mut GameObject, in_default_game: bool| {
+            (player.name, player.skin, player.motion) = (name.clone(), *skin, motion.clone());
+            player.takes_corrections = profile.extended;
+            let Some((stats, saved)) = &saved else { return };
+            (player.stats, player.blob) = (*stats, saved.blob.clone());
+            if let Some(position) = saved.position.filter(|_| in_default_game) {
+                (player.pose.position, player.returning) = (position, true);
+            }
+        };
+        let ticket = self.world.admit(wish, id.into(), describe, now, &mut self.fanout)?;
         self.fanout.join(id, ticket.room, &*session.codec);
-        let seat = *session.seat.insert(self.world.enter(ticket, now, &mut self.fanout));
-        if let Sight::Periodic(period) = session.codec.profile().sight {
-            self.world.apply(seat, Command::Watch(period), now, &mut self.fanout);
+        session.seat = Some(self.world.enter(ticket, now, &mut self.fanout));
+        if let Sight::Periodic(period) = profile.sight {
+            self.inform(id, Command::Watch(period));
+        }
+        Ok(())
+    }
+
+    /// For a client that has no lobby to be left in.
+    pub(super) fn enter_or_close(&mut self, id: SessionId) {
+        match self.enter(id, Wish::Default) {
+            Ok(()) => {}
+            Err(Refusal { code: ErrorCode::RoomFailed, .. }) => {
+                self.close(id, CloseReason::RoomFailed)
+            }
+            Err(Refusal { message, .. }) => {
+                self.close_because(id, CloseReason::RoomsFull, Some(&message))
+            }
         }
     }
 
     pub(super) fn leave(&mut self, id: SessionId) {
         let Some(seat) = self.sessions[id].seat.take() else { return };
         if let Some(player) = self.world.leave(seat, self.now.time, &mut self.fanout) {
-            self.save(id, (&player).into());
+            self.save(id, seat, &player);
         }
         self.fanout.leave(id);
+    }
+
+    /// Takes the players out of each room whose rules have panicked: to the lobby if they have one.
+    pub(super) fn clear_wrecks(&mut self) {
+        while let Some(room) = self.world.wrecked() {
+            self.journal.room_failed(room, self.now.time);
+            for id in self.sessions.ids() {
+                let session = &self.sessions[id];
+                match session.seat {
+                    Some(seat) if seat.room != room => {}
+                    Some(_) if session.codec.profile().extended && session.is_up() => {
+                        self.leave(id);
+                        self.reply(
+                            id,
+                            Reply::Refused(
+                                0,
+                                ErrorCode::RoomFailed.because("the room's rules have failed"),
+                            ),
+                        );
+                    }
+                    Some(_) => self.close(id, CloseReason::RoomFailed),
+                    None => {}
+                }
+            }
+            self.world.clear_wreck(room);
+        }
     }
 }

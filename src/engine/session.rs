@@ -2,6 +2,7 @@
 
 use super::accounts::Login;
 use super::intake::FloodMeter;
+use super::seating::Persona;
 use super::{CloseReason, Now};
 use crate::wire::{Codec, Deframer, Request};
 use crate::world::{Bucket, ClientId, Seat, Time};
@@ -38,19 +39,34 @@ pub enum Alarm {
     Look,
     Save,
     Store,
+    Resume,
 }
 
 impl Alarm {
-    pub const ALL: [Alarm; 5] = [Self::Ping, Self::Pong, Self::Look, Self::Save, Self::Store];
+    pub const ALL: [Alarm; 6] =
+        [Self::Ping, Self::Pong, Self::Look, Self::Save, Self::Store, Self::Resume];
+}
+
+/// A session's connection. One that may resume outlives it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Link {
+    Up,
+    /// Its last output is being written.
+    Closing(CloseReason),
+    Down,
 }
 
 pub struct Session {
     pub id: SessionId,
     pub peer: SocketAddr,
+    pub link: Link,
     pub codec: Box<dyn Codec>,
     pub deframer: Deframer,
     pub flood: FloodMeter,
     pub last_heard: Time,
+    pub persona: Persona,
+    /// Empty unless it may resume.
+    pub resume_token: String,
     pub seat: Option<Seat>,
     pub login: Option<Box<Login>>,
     /// While it waits for the store: what it has asked since, with each packet's id.
@@ -58,6 +74,8 @@ pub struct Session {
     /// When the pings that it has not answered were sent, newest first.
     pub pings: Vec<Now>,
     pub looks: Bucket,
+    pub joins: Bucket,
+    pub guesses: Bucket,
     pub refused_characters: u32,
     /// Whether a request of its that was refused has been logged. One says enough.
     pub warned: bool,
@@ -73,6 +91,11 @@ impl Session {
             deframer: Deframer::default(),
             flood: FloodMeter::default(),
             last_heard: Time::START,
+            link: Link::Up,
+            persona: Persona::default(),
+            resume_token: String::new(),
+            joins: Bucket::default(),
+            guesses: Bucket::default(),
             seat: None,
             login: None,
             backlog: None,
@@ -82,6 +105,10 @@ impl Session {
             warned: false,
             closed: None,
         }
+    }
+
+    pub fn is_up(&self) -> bool {
+        self.link == Link::Up
     }
 }
 

@@ -22,6 +22,7 @@ impl Roam {
 
 impl Rules for Roam {
     fn on_move(&mut self, room: &mut Room, id: ObjectId, mut change: Move) {
+        let mut needs_correcting = false;
         if let Some(speed) = self.max_speed
             && let (Some(to), Some(player)) = (&mut change.position, room.object(id))
         {
@@ -31,10 +32,14 @@ impl Rules for Roam {
             let needed = way.length() / speed;
             if needed > allowed {
                 *to = player.pose.position + way.unit() * (speed * allowed);
+                needs_correcting = player.takes_corrections();
             }
             (*saved, *since) = (Duration::from_secs_f32((allowed - needed).max(0.0)), room.now());
         }
         room.move_object(id, change);
+        if needs_correcting {
+            room.put_back(id);
+        }
     }
 
     fn on_leave(&mut self, _: &mut Room, player: ObjectId) {

@@ -12,14 +12,14 @@ pub const STEPS: &[&str] = &["
         id INTEGER PRIMARY KEY,
         kind INTEGER NOT NULL,
         name TEXT NOT NULL,
-        level INTEGER, exp INTEGER, hp INTEGER, x REAL, y REAL, z REAL,
+        level INTEGER, exp INTEGER, hp INTEGER, x REAL, y REAL, z REAL, blob BLOB,
         UNIQUE (kind, name)
     ) STRICT;
     CREATE TABLE characters (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         account INTEGER NOT NULL REFERENCES accounts,
         name TEXT NOT NULL UNIQUE,
-        level INTEGER, exp INTEGER, hp INTEGER, x REAL, y REAL, z REAL
+        level INTEGER, exp INTEGER, hp INTEGER, x REAL, y REAL, z REAL, blob BLOB
     ) STRICT;
     CREATE INDEX characters_by_account ON characters (account);
 "];

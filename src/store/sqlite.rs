@@ -13,7 +13,7 @@ use std::time::Duration;
 const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The columns that [`record`] reads.
-const RECORD: &str = "id, name, level, exp, hp, x, y, z";
+const RECORD: &str = "id, name, level, exp, hp, x, y, z, blob";
 
 pub struct Sqlite(Connection);
 
@@ -63,16 +63,20 @@ impl Sqlite {
     }
 }
 
-fn save(db: &Connection, owner: Owner, Saved { level, exp, hp, position }: &Saved) -> Result<()> {
+fn save(
+    db: &Connection,
+    owner: Owner,
+    Saved { level, exp, hp, position, blob }: &Saved,
+) -> Result<()> {
     let (table, id) = match owner {
         Owner::Account(id) => ("accounts", id),
         Owner::Character(id) => ("characters", id),
     };
-    let sql =
-        format!("UPDATE {table} SET (level, exp, hp, x, y, z) = (?, ?, ?, ?, ?, ?) WHERE id = ?");
-    db.prepare_cached(&sql)?
-        .execute(params![level, exp, hp, position.x, position.y, position.z, id])
-        .map(drop)
+    let [x, y, z] = position.map_or([None; 3], |position| position.to_array().map(Some));
+    let sql = format!(
+        "UPDATE {table} SET (level, exp, hp, x, y, z, blob) = (?, ?, ?, ?, ?, ?, ?) WHERE id = ?"
+    );
+    db.prepare_cached(&sql)?.execute(params![level, exp, hp, x, y, z, blob, id]).map(drop)
 }
 
 fn log_in(
@@ -104,11 +108,16 @@ fn create_character(db: &Connection, account: i64, name: &str) -> Result<Option<
 }
 
 fn record(row: &Row) -> Result<Record> {
-    // SQLite stores NaN as NULL, and a user's rules can make one.
-    let coordinate = |column| row.get::<_, Option<f32>>(column).map(Option::unwrap_or_default);
     let saved = row.get::<_, Option<i32>>(2)?.map(|level| -> Result<Saved> {
-        let position = Vec3::new(coordinate(5)?, coordinate(6)?, coordinate(7)?);
-        Ok(Saved { level, exp: row.get(3)?, hp: row.get(4)?, position })
+        let position = row.get::<_, Option<f32>>(5)?.zip(row.get(6)?).zip(row.get(7)?);
+        let position = position.map(|((x, y), z)| Vec3::new(x, y, z));
+        Ok(Saved {
+            level,
+            exp: row.get(3)?,
+            hp: row.get(4)?,
+            position,
+            blob: row.get::<_, Vec<u8>>(8)?.into(),
+        })
     });
     Ok(Record { id: row.get(0)?, name: row.get(1)?, saved: saved.transpose()? })
 }

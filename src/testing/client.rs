@@ -3,7 +3,7 @@
 use crate::engine::{CloseReason, SessionId, Transport};
 use crate::wire::Protocol;
 use crate::wire::client::{Notice, Seen, View, Watch};
-use crate::world::{Move, ObjectId, State};
+use crate::world::{Move, ObjectId, RoomStatus, State};
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
@@ -12,6 +12,7 @@ pub struct Client {
     /// Its session, or why it has none.
     pub session: Result<SessionId, CloseReason>,
     pub watch: Watch,
+    pub checks: bool,
     pub view: Memory,
     pub inbox: Vec<u8>,
     /// How many more bytes its socket takes, if that is limited.
@@ -29,6 +30,7 @@ impl Client {
             view,
             inbox,
             window: None,
+            checks: true,
             outbox,
         }
     }
@@ -39,6 +41,8 @@ impl Client {
 pub struct Memory {
     pub objects: BTreeMap<ObjectId, Seen>,
     pub heard: Vec<Notice>,
+    pub room: Option<Box<RoomStatus>>,
+    pub resume_token: String,
 }
 
 impl Memory {
@@ -59,7 +63,11 @@ impl View for Memory {
                 drop(self.objects.insert(seen.id, seen))
             }
             Notice::Despawned(id) => drop(self.objects.remove(&id)),
-            Notice::Left => self.objects.clear(),
+            Notice::Left => (self.objects, self.room) = Default::default(),
+            Notice::Hello { resume_token, .. } => {
+                (self.objects, self.resume_token) = (BTreeMap::new(), resume_token)
+            }
+            Notice::Room(status) => self.room = Some(status),
             Notice::Moved(id, change) => self.repose(id, change),
             Notice::Cast(id, _) => self.repose(id, Move::default().in_state(State::Skill)),
             Notice::Died(id, _) => self.repose(id, Move::default().in_state(State::Dead)),
@@ -101,7 +109,9 @@ impl Transport for Clients {
         let taken = &bytes[..bytes.len().min(client.window.unwrap_or(usize::MAX))];
         client.window = client.window.map(|window| window - taken.len());
         client.inbox.extend_from_slice(taken);
-        if let Err(fault) = client.watch.receive(taken, &mut client.view) {
+        if client.checks
+            && let Err(fault) = client.watch.receive(taken, &mut client.view)
+        {
             panic!("{:?} was sent what breaks a real client: {fault}", client.name);
         }
         Ok(taken.len())

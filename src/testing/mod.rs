@@ -17,20 +17,24 @@ mod client;
 mod player;
 
 pub use crate::engine::Counters;
-pub use crate::wire::Character;
 pub use crate::wire::client::{Notice, Seen};
+pub use crate::wire::{Character, Hello};
+pub use crate::world::RoomStatus;
 #[cfg(test)]
 pub(crate) use client::Memory;
 pub use player::Player;
 
+use crate::cli::Server;
 use crate::config::{GameData, Options, Setup};
 use crate::engine::job::{Done, Job};
 use crate::engine::{Engine, Now};
 use crate::store::Sqlite;
 use crate::wire::client::Action;
 use crate::wire::{self, Protocol};
-use crate::world::{GameObject, Map, Time};
+use crate::world::{GameObject, Map, RoomId, Time};
 use client::{Client, Clients};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
@@ -41,6 +45,7 @@ pub struct Game {
     clients: Clients,
     now: Time,
     flushing: bool,
+    allows_panics: bool,
     wire: wire::Settings,
     store: Option<Sqlite>,
     disk: Disk,
@@ -69,28 +74,41 @@ impl Game {
     /// # Panics
     /// If a server would not start from it.
     pub fn new(config: &str) -> Game {
-        Game::start(config, None)
+        Game::start(Server::new(), config, None)
     }
 
     /// Like [`Self::new`], on this map.
     pub fn on_map(config: &str, map: Map) -> Game {
-        Game::start(config, Some(map))
+        Game::start(Server::new(), config, Some(map))
     }
 
-    fn start(config: &str, map: Option<Map>) -> Game {
+    /// Like [`Self::new`], with the games that `server` offers. A panic in their rules fails the
+    /// test, unless [`Self::allow_panics`] was called.
+    pub fn of(server: Server, config: &str) -> Game {
+        Game::start(server, config, None)
+    }
+
+    /// Lets a panic in a room's rules close only that room, as on a real server.
+    pub fn allow_panics(&mut self) {
+        self.allows_panics = true;
+    }
+
+    fn start(server: Server, config: &str, map: Option<Map>) -> Game {
         let set_up = || {
             let mut options: Options = toml::from_str(config)?;
             options.seed.get_or_insert(0);
             let data = GameData::read(&options)?;
-            Setup::new(options, GameData { map: map.unwrap_or(data.map), ..data })
+            Setup::new(options, GameData { map: map.unwrap_or(data.map), ..data }, server.games)
         };
-        let setup = set_up().unwrap_or_else(|error| panic!("{error:#}"));
+        let mut setup = set_up().unwrap_or_else(|error| panic!("{error:#}"));
+        setup.engine.secrets = StdRng::seed_from_u64(setup.engine.world.seed);
         let mut game = Game {
             engine: Engine::new(setup.engine),
             protocol: setup.listeners[0].1,
             clients: Clients::default(),
             now: Time::START,
             flushing: true,
+            allows_panics: false,
             wire: setup.wire,
             store: setup.db.map(|_| Sqlite::in_memory().expect("SQLite works in memory")),
             disk: Disk::Working,
@@ -117,6 +135,29 @@ impl Game {
         self.player(name)
     }
 
+    /// Connects an `mmo` client that says hello with its name, asks to be resumable, and is then in
+    /// the lobby.
+    pub fn hello(&mut self, name: &str) -> Player<'_> {
+        self.connect(name, Protocol::Mmo).hello(Hello {
+            name: name.into(),
+            resumable: true,
+            ..Hello::default()
+        });
+        self.player(name)
+    }
+
+    /// Gives a client a new connection, on which it says hello with its last resume token.
+    pub fn resume(&mut self, name: &str) -> Player<'_> {
+        let resume_token = self.player(name).resume_token().into();
+        self.connect(name, Protocol::Mmo).hello(Hello {
+            name: name.into(),
+            resumable: true,
+            resume_token,
+            ..Hello::default()
+        });
+        self.player(name)
+    }
+
     /// Connects a client that sends nothing of its own accord.
     pub fn connect(&mut self, name: &str, protocol: Protocol) -> Player<'_> {
         self.connect_from(name, protocol, Ipv4Addr::LOCALHOST.into())
@@ -135,6 +176,12 @@ impl Game {
     /// If none has joined.
     pub fn player(&mut self, name: &str) -> Player<'_> {
         Player { index: self.clients.index_of(name), game: self }
+    }
+
+    /// Disconnects every client, also those whose names others have taken.
+    pub fn drop_all(&mut self) {
+        (0..self.clients.all.len())
+            .for_each(|index| _ = Player { game: self, index }.read_only(None).disconnect());
     }
 
     /// Lets time pass, firing each timer at its moment.
@@ -186,7 +233,7 @@ impl Game {
     /// The truth: the objects of each room in the order they arrived, lowest room number first.
     pub fn rooms(&self) -> Vec<Vec<&GameObject>> {
         let world = self.engine.world();
-        world.rooms().into_iter().map(|room| world.objects(room)).collect()
+        world.rooms_after(RoomId::default()).map(|room| world.objects(room.id)).collect()
     }
 
     /// What the server has counted.
@@ -216,5 +263,9 @@ impl Game {
             self.engine.fire_timers();
         }
         while self.flushing && self.iterate() {}
+        assert!(
+            self.allows_panics || self.counters().room_failures == 0,
+            "a room's rules panicked"
+        );
     }
 }

@@ -1,10 +1,10 @@
 //! What a test does and sees as one client.
 
 use super::client::Client;
-use super::{Game, Notice, Seen};
+use super::{Game, Hello, Notice, RoomStatus, Seen};
 use crate::engine::{CloseReason, Engine, SessionId};
 use crate::wire::client::Action;
-use crate::world::{Direction, GameObject, Move, ObjectId, Room, State, Vec3};
+use crate::world::{Direction, GameObject, Move, ObjectId, Room, RoomId, State, Vec3, Wish};
 
 /// One client of a [`Game`]. Its actions can be chained.
 pub struct Player<'a> {
@@ -39,6 +39,16 @@ impl Player<'_> {
     /// All that it sees, itself included, by id.
     pub fn view(&self) -> impl Iterator<Item = &Seen> {
         self.client().view.objects.values()
+    }
+
+    /// Its room's host, readiness and phase as it was last told, if it has said hello.
+    pub fn room(&self) -> Option<&RoomStatus> {
+        self.client().view.room.as_deref()
+    }
+
+    /// The token that it would resume with; empty if it has none.
+    pub fn resume_token(&self) -> &str {
+        &self.client().view.resume_token
     }
 
     /// Why the server closed or refused its connection, once it has.
@@ -102,6 +112,57 @@ impl Player<'_> {
         self.act(&Action::EnterAsCharacter(character.into()))
     }
 
+    /// Says hello, which is valid only as its first frame.
+    pub fn hello(&mut self, hello: Hello) -> &mut Self {
+        self.act(&Action::Hello(hello))
+    }
+
+    /// Asks for the page of rooms after this one; the default id gives the first.
+    pub fn list_rooms(&mut self, after: RoomId) -> &mut Self {
+        self.act(&Action::ListRooms(after))
+    }
+
+    /// Creates a room and enters it. What is empty or 0 is the server's default.
+    pub fn create_room(
+        &mut self,
+        name: &str,
+        rules: &str,
+        capacity: usize,
+        password: &str,
+    ) -> &mut Self {
+        self.act(&Action::Join(Wish::New {
+            name: name.into(),
+            rules: rules.into(),
+            capacity,
+            password: password.into(),
+        }))
+    }
+
+    /// Joins a room by its id.
+    pub fn join_room(&mut self, id: RoomId, password: &str) -> &mut Self {
+        self.act(&Action::Join(Wish::Room { id, password: password.into() }))
+    }
+
+    /// Joins any open room with these rules, or with any if they are empty.
+    pub fn join_any(&mut self, rules: &str) -> &mut Self {
+        self.act(&Action::Join(Wish::Any { rules: rules.into() }))
+    }
+
+    /// Says that it is ready, or that it is not.
+    pub fn ready(&mut self, ready: bool) -> &mut Self {
+        self.act(&Action::Ready(ready))
+    }
+
+    /// Sends a line of chat.
+    pub fn chat(&mut self, text: &str) -> &mut Self {
+        self.act(&Action::Chat(text.into()))
+    }
+
+    /// Sends a custom packet.
+    pub fn custom(&mut self, kind: i32, data: &[u8]) -> &mut Self {
+        self.act(&Action::Custom(kind, data.into()))
+    }
+
     /// Answers the ping that had this stamp.
     pub fn pong(&mut self, stamp: i64) -> &mut Self {
         self.act(&Action::Pong(stamp))
@@ -125,6 +186,13 @@ impl Player<'_> {
     /// Sends any bytes.
     pub fn send(&mut self, bytes: &[u8]) -> &mut Self {
         self.drive(|engine, session| engine.receive(session, bytes))
+    }
+
+    /// Stops decoding and checking what it is sent, for a client whose own bytes break the protocol.
+    /// [`Self::take_bytes`] still has it all.
+    pub fn stop_checking(&mut self) -> &mut Self {
+        self.client_mut().checks = false;
+        self
     }
 
     /// Closes its sending half, as a client that quits does.

@@ -2,10 +2,9 @@
 
 use super::protobuf::name_of;
 use super::{
-    Codec, Device, Entry, ErrorCode, Frame, Framing, Malformed, Pings, Profile, Refusal, Reply,
-    Request, Sight,
+    Codec, Device, Entry, Frame, Framing, Malformed, Pings, Profile, Reply, Request, Sight,
 };
-use crate::world::{Command, Event, Move, Vec3};
+use crate::world::{Command, ErrorCode, Event, Move, Refusal, Vec3};
 use prost::Message;
 use std::rc::Rc;
 use std::time::Duration;
@@ -174,6 +173,7 @@ impl Codec for Envelope {
             entry: Entry::Login,
             sight: self.dialect.sight,
             pings,
+            ..Profile::default()
         }
     }
 
@@ -215,7 +215,7 @@ impl Codec for Envelope {
                 };
                 self.respond(self.dialect.init, 0, data, unix_ms, out);
             }
-            Reply::Refused(Refusal { code, message }) => {
+            Reply::Refused(_, Refusal { code, message }) => {
                 let data = if self.dialect.sequenced {
                     proto::Error { message: message.into() }.encode_to_vec()
                 } else {

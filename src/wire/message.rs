@@ -1,6 +1,7 @@
 //! What a session asks and is answered, in no protocol's terms.
 
-use crate::world::{Command, GameObject, Stats};
+use crate::world::{Command, ErrorCode, GameObject, Refusal, RoomId, RoomInfo, Stats, Wish};
+use std::fmt::Display;
 use std::time::Duration;
 
 /// What a client's frame means.
@@ -17,8 +18,28 @@ pub enum Request {
     Init(Device),
     /// The answer to a ping, with its stamp where the protocol has one.
     Pong(Option<i64>),
+    Hello(Result<Hello, Refusal>),
+    /// Echo this, with the server's time.
+    Time(i64),
+    /// List the rooms after this one.
+    ListRooms(RoomId),
+    Join(Wish),
     /// Something that cannot be done as it stands.
     Invalid(Refusal),
+}
+
+/// What a client says of itself in `C_Hello`.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hello {
+    /// Its player's name.
+    pub name: String,
+    /// A JWT, where the server wants one.
+    pub token: String,
+    /// Whether its place is to be kept if its connection drops.
+    pub resumable: bool,
+    /// The token of the place that it comes back to.
+    pub resume_token: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,7 +51,7 @@ pub struct Device {
 }
 
 /// An answer to one session. A protocol with no way to say it says nothing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Reply<'a> {
     /// The server awaits a login.
     Connected,
@@ -42,7 +63,21 @@ pub enum Reply<'a> {
     Initialized(&'a GameObject),
     /// Stamped with the time at which it is sent.
     Ping,
-    Refused(Refusal),
+    /// The request with this packet id was refused.
+    Refused(u16, Refusal),
+    Hello {
+        resume_token: &'a str,
+        resumed: bool,
+    },
+    Time(i64),
+    Rooms {
+        rooms: &'a [RoomInfo],
+        more: bool,
+    },
+    Closing {
+        reason: i32,
+        message: &'a dyn Display,
+    },
 }
 
 /// A character, as its account's client is shown it.
@@ -55,30 +90,6 @@ pub struct Character {
     pub name: String,
     /// Its numbers.
     pub stats: Stats,
-}
-
-/// Why a request was not carried out. The connection stays open.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Refusal {
-    pub code: ErrorCode,
-    pub message: &'static str,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ErrorCode {
-    UnknownPacket,
-    UnknownHandler,
-    WrongVersion,
-    Undecodable,
-    Missing,
-    Invalid,
-    NotInRoom,
-}
-
-impl ErrorCode {
-    pub const fn because(self, message: &'static str) -> Refusal {
-        Refusal { code: self, message }
-    }
 }
 
 impl Request {

@@ -14,7 +14,7 @@ mod tests;
 mod transform;
 
 pub use frame::{Deframer, Frame, FrameError, Framing};
-pub use message::{Character, Device, ErrorCode, Refusal, Reply, Request};
+pub use message::{Character, Device, Hello, Reply, Request};
 
 use crate::world::Event;
 use std::fmt;
@@ -79,6 +79,10 @@ pub struct Profile {
     pub sight: Sight,
     /// Sent from the login on.
     pub pings: Option<Pings>,
+    /// Whether a client can show a token before it is let in.
+    pub carries_token: bool,
+    /// Whether this client has a lobby, and takes corrections.
+    pub extended: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum, serde::Deserialize)]

@@ -36,7 +36,12 @@ impl Codec for Pdl {
 
     fn encode(&self, event: Event, out: &mut Vec<u8>) {
         match event {
-            Event::Entered { player, others } => {
+            // A client never gets a second list.
+            Event::Entered { player, others, again: true } => {
+                put_each(out, S_BROADCAST_ENTER_GAME, others.iter().copied());
+                put_each(out, S_BROADCAST_MOVE, [player]);
+            }
+            Event::Entered { player, others, again: false } => {
                 let mut others = others.iter().copied().filter(|o| o.id().is_player());
                 let listed: Vec<_> = others.by_ref().take(MAX_LISTED - 1).chain([player]).collect();
                 Framing::Short.put(out, S_PLAYER_LIST, |out| {

@@ -56,7 +56,7 @@ pub fn put_roster_of<T: Info>(
         put_list(out, S_SPAWN, infos, |list| Infos { list });
     };
     match event {
-        Event::Entered { player, others } => {
+        Event::Entered { player, others, .. } => {
             put(out, S_ENTER_GAME, &Infos { list: vec![info(player)] });
             put_spawn(out, others);
         }

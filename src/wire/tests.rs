@@ -79,7 +79,7 @@ fn view_after(protocol: Protocol, events: &[Event]) -> (BTreeMap<ObjectId, Seen>
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_stream_gives_the_same_frames_wherever_it_is_cut(
@@ -118,7 +118,7 @@ proptest! {
         let [me, old, gone, new] = [0, 1, 2, 3].map(|n| player(first + n, poses[n as usize]));
         let moved = player(first, poses[4]);
         let (view, _) = view_after(protocol, &[
-            Event::Entered { player: &me, others: &[&old, &gone] },
+            Event::Entered { player: &me, others: &[&old, &gone], again: false },
             Event::Spawned(&[&new]),
             Event::Despawned(&[gone.id()]),
             Event::Moved(&moved),
@@ -153,7 +153,7 @@ fn lists_too_long_for_a_frame_are_split() {
     let crowd: Vec<_> = (0..30_000).map(|n| player(0xf0_0000 + n, far)).collect();
     let (me, others) = (player(1, far), crowd.iter().collect::<Vec<_>>());
     let ids: Vec<_> = crowd.iter().map(GameObject::id).collect();
-    let entered = Event::Entered { player: &me, others: &others };
+    let entered = Event::Entered { player: &me, others: &others, again: false };
     for &protocol in SHORT {
         assert_eq!(view_after(protocol, &[entered]).0.len(), 30_001);
         assert_eq!(view_after(protocol, &[entered, Event::Despawned(&ids)]).0.len(), 1);
@@ -164,7 +164,7 @@ fn lists_too_long_for_a_frame_are_split() {
 #[test]
 fn a_client_notices_what_it_could_not_survive() {
     let [me, other] = [1, 2].map(|n| player(n, Pose::default()));
-    let entered = Event::Entered { player: &me, others: &[] };
+    let entered = Event::Entered { player: &me, others: &[], again: false };
     for (events, fault) in [
         ([Event::Moved(&me), entered], "before the client's own entry"),
         ([entered, entered], "a second entry"),

@@ -1,9 +1,13 @@
 //! One room: its scene, its rules, and the pace at which players' commands reach them.
 
-use super::manager::Shared;
 use super::objects::ObjectManager;
 use super::room::Scene;
-use super::{Bucket, Command, GameObject, Move, ObjectId, Room, RoomId, Rules, Sink, Time, Timers};
+use super::shared::Shared;
+use super::vacancies::Origin;
+use super::{
+    Bucket, Command, ErrorCode, GameObject, Move, ObjectId, Phase, Room, RoomInfo, Rules, Sink,
+    Time, Timers,
+};
 use rustc_hash::FxHashMap;
 use std::time::Duration;
 
@@ -26,7 +30,10 @@ pub struct Context<'a> {
 }
 
 pub struct GameRoom {
-    id: RoomId,
+    pub origin: Origin,
+    pub password: String,
+    /// The phase and the count of players at which the rules last turned one away.
+    turned_away_at: Option<(Phase, usize)>,
     rules: Box<dyn Rules>,
     scene: Scene,
     players: FxHashMap<ObjectId, Throttle>,
@@ -43,16 +50,55 @@ struct Throttle {
     moves: Bucket,
     held: Option<Move>,
     relays: Bucket,
+    relay_bytes: Bucket,
+    chat: Bucket,
 }
 
+/// Stands in until a room is opened, so that the user's code only ever runs within a visit.
+struct Unopened;
+
+impl Rules for Unopened {}
+
 impl GameRoom {
-    pub fn new(id: RoomId, rules: Box<dyn Rules>) -> GameRoom {
-        let (scene, players, turns, watchers, next_snapshot) = Default::default();
-        GameRoom { id, rules, scene, players, turns, watchers, next_snapshot }
+    pub fn new(info: RoomInfo, origin: Origin, password: String) -> GameRoom {
+        let (turned_away_at, players, turns, watchers, next_snapshot) = Default::default();
+        let (rules, scene) = (Box::new(Unopened), Scene::new(info));
+        GameRoom {
+            origin,
+            password,
+            turned_away_at,
+            rules,
+            scene,
+            players,
+            turns,
+            watchers,
+            next_snapshot,
+        }
     }
 
-    pub fn player_count(&self) -> usize {
-        self.players.len()
+    pub fn open(&mut self, cx: &mut Context) {
+        self.rules = cx.shared.settings.games[self.origin.game].1();
+        self.scene.is_grid = self.rules.is_grid();
+        self.play(cx, |rules, room| rules.on_open(room));
+    }
+
+    pub fn info(&self) -> &RoomInfo {
+        &self.scene.status.info
+    }
+
+    /// Whether a player who names no room may be sent here.
+    pub fn is_vacant(&self) -> bool {
+        let &RoomInfo { players, capacity, locked, phase, .. } = self.info();
+        (1..capacity).contains(&players)
+            && !locked
+            && phase != Phase::Ended
+            && self.turned_away_at != Some((phase, players))
+    }
+
+    pub fn admit(&mut self, player: &mut GameObject, cx: &mut Context) -> bool {
+        let admitted = self.play(cx, |rules, room| rules.admit(room, player));
+        self.turned_away_at = (!admitted).then_some((self.info().phase, self.info().players));
+        admitted
     }
 
     pub fn objects(&self) -> &ObjectManager {
@@ -68,7 +114,8 @@ impl GameRoom {
         let id = player.id();
         self.players.insert(id, Throttle::default());
         self.play(cx, |rules, room| {
-            room.add(player);
+            room.seat(id);
+            room.add(player, false);
             rules.on_enter(room, id);
         });
     }
@@ -79,6 +126,7 @@ impl GameRoom {
         self.watchers.retain(|&watcher| watcher != player);
         self.next_snapshot.take_if(|_| self.watchers.is_empty());
         self.play(cx, |rules, room| {
+            room.unseat(player);
             rules.on_leave(room, player);
             room.discard(player)
         })
@@ -88,10 +136,29 @@ impl GameRoom {
         match command {
             Command::Move(change) => self.throttle_move(player, change, cx),
             Command::Skill(skill) => {
-                self.relay(player, cx, |rules, room| rules.on_skill(room, player, skill))
+                self.relay(player, 0, cx, |rules, room| rules.on_skill(room, player, skill))
             }
-            Command::Animation(name) => {
-                self.relay(player, cx, |rules, room| rules.on_animation(room, player, &name))
+            Command::Animation(name) => self.relay(player, name.len(), cx, |rules, room| {
+                rules.on_animation(room, player, &name)
+            }),
+            Command::Ready(ready) => {
+                self.relay(player, 0, cx, |rules, room| rules.on_ready(room, player, ready))
+            }
+            Command::Custom { kind, data } => self.relay(player, data.len(), cx, |rules, room| {
+                rules.on_custom(room, player, kind, &data)
+            }),
+            Command::Chat(text) => {
+                if self.players.get_mut(&player).is_some_and(|throttle| {
+                    throttle.chat.take(cx.shared.settings.chat_rate, cx.now)
+                }) {
+                    self.relay(player, text.len(), cx, |rules, room| {
+                        rules.on_chat(room, player, &text)
+                    });
+                } else {
+                    cx.shared.refusal = Some(
+                        ErrorCode::RateLimited.because("too much chat (limits.chats_per_sec)"),
+                    );
+                }
             }
             Command::Steer(direction) => {
                 if let Some(motion) = self.scene.objects.motion_mut(player) {
@@ -143,7 +210,7 @@ impl GameRoom {
         cx: &mut Context,
         hook: impl FnOnce(&mut dyn Rules, &mut Room) -> T,
     ) -> T {
-        let (id, scene, now) = (self.id, &mut self.scene, cx.now);
+        let (id, scene, now) = (self.info().id, &mut self.scene, cx.now);
         hook(
             &mut *self.rules,
             &mut Room { id, scene, shared: cx.shared, sink: cx.sink, now, timer_base: now },
@@ -154,13 +221,21 @@ impl GameRoom {
     fn relay(
         &mut self,
         player: ObjectId,
+        bytes: usize,
         cx: &mut Context,
         hook: impl FnOnce(&mut dyn Rules, &mut Room),
     ) {
         let Some(throttle) = self.players.get_mut(&player) else { return };
-        if throttle.relays.take(cx.shared.settings.relay_rate, cx.now) {
+        let settings = &cx.shared.settings;
+        if throttle.relays.take(settings.relay_rate, cx.now)
+            && throttle.relay_bytes.take_many(bytes as u32, settings.relay_byte_rate, cx.now)
+        {
             self.release_held_move(player, cx);
             self.play(cx, hook);
+        } else {
+            cx.shared.refusal = Some(ErrorCode::RateLimited.because(
+                "too much is sent to the room (limits.relays_per_sec, relay_bytes_per_sec)",
+            ));
         }
     }
 

@@ -90,8 +90,8 @@ impl IdCounter {
     }
 }
 
-/// Names a room. Rooms are numbered from 1, in the order they were opened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Names a room. Rooms are numbered from 1, in the order they were opened; the default names none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoomId(pub(crate) u32);
 
 impl fmt::Display for RoomId {

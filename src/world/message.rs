@@ -1,6 +1,6 @@
 //! The world's border: what a player may ask, and what players are told.
 
-use super::{ClientId, Direction, GameObject, ObjectId, RoomId, State, Vec3};
+use super::{ClientId, Direction, GameObject, ObjectId, RoomId, RoomStatus, State, Vec3};
 use std::time::Duration;
 
 /// What a player asks of its room.
@@ -9,6 +9,12 @@ pub enum Command {
     Move(Move),
     Skill(i32),
     Animation(String),
+    Chat(String),
+    Custom {
+        kind: i32,
+        data: Vec<u8>,
+    },
+    Ready(bool),
     /// It is going this way, or standing.
     Steer(Vec3),
     /// Its packets take this long.
@@ -75,10 +81,11 @@ impl Move {
 /// Something that happened in a room.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
-    /// The receiver is in the room as `player`, and sees `others`.
+    /// The receiver is in the room as `player`, and sees `others`. `again` follows a `Left` at once.
     Entered {
         player: &'a GameObject,
         others: &'a [&'a GameObject],
+        again: bool,
     },
     /// The receiver is no longer in the room. If it enters again at once, it has been told to
     /// despawn all else first: that is the one way of starting afresh that every client survives.
@@ -91,6 +98,18 @@ pub enum Event<'a> {
         skill: i32,
     },
     HpChanged(&'a GameObject),
+    /// The receiver is not where it believes, but here.
+    Corrected(&'a GameObject),
+    Status(&'a RoomStatus),
+    Chat {
+        from: Option<ObjectId>,
+        text: &'a str,
+    },
+    Custom {
+        about: Option<ObjectId>,
+        kind: i32,
+        data: &'a [u8],
+    },
     /// Only its rotation has changed.
     Turned(&'a GameObject),
     Animated {

@@ -16,6 +16,10 @@ pub struct GameObject {
     pub owner: Option<ObjectId>,
     pub(super) client: Option<ClientId>,
     pub(crate) returning: bool,
+    pub(crate) takes_corrections: bool,
+    /// Whether its game has only cells, so that no exact position is told.
+    pub(crate) on_grid: bool,
+    pub(crate) blob: Box<[u8]>,
     /// The look that its client chose, where its protocol has one.
     pub(crate) skin: Option<u32>,
     pub(crate) motion: Option<Box<Motion>>,
@@ -23,8 +27,34 @@ pub struct GameObject {
 
 impl GameObject {
     pub(crate) fn new(id: ObjectId, client: Option<ClientId>) -> GameObject {
-        let (name, pose, stats, owner, returning, skin, motion) = Default::default();
-        GameObject { id, name, pose, stats, owner, client, returning, skin, motion }
+        let (name, pose, stats, owner, skin, motion, blob) = Default::default();
+        let [returning, takes_corrections, on_grid] = [false; 3];
+        GameObject {
+            id,
+            name,
+            pose,
+            stats,
+            owner,
+            client,
+            returning,
+            takes_corrections,
+            on_grid,
+            blob,
+            skin,
+            motion,
+        }
+    }
+
+    /// What the rules attached with [`Room::set_blob`](super::Room::set_blob), now or before the
+    /// player was last saved.
+    pub fn blob(&self) -> &[u8] {
+        &self.blob
+    }
+
+    /// Whether [`Room::put_back`](super::Room::put_back) is a quiet correction for this player, and
+    /// not a re-entry.
+    pub fn takes_corrections(&self) -> bool {
+        self.takes_corrections
     }
 
     /// Whether it is a player who entered with the position and stats that it was saved with.

@@ -1,7 +1,7 @@
 //! The objects of one room, by id and by place.
 
 use super::index::SpatialIndex;
-use super::{GameObject, Kind, Motion, ObjectId, Pose, Stats};
+use super::{ClientId, GameObject, Kind, Motion, ObjectId, Pose, Stats};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -55,6 +55,19 @@ impl ObjectManager {
 
     pub fn stats_mut(&mut self, id: ObjectId) -> Option<&mut Stats> {
         self.objects.get_mut(&id).map(|(_, object)| &mut object.stats)
+    }
+
+    pub fn blob_mut(&mut self, id: ObjectId) -> Option<&mut Box<[u8]>> {
+        self.objects.get_mut(&id).map(|(_, object)| &mut object.blob)
+    }
+
+    pub fn set_client(&mut self, id: ObjectId, client: Option<ClientId>) {
+        let Some((_, object)) = self.objects.get_mut(&id) else { return };
+        object.client = client;
+        if let Some(index) = self.index.get_mut() {
+            index.remove(object);
+            index.insert(object);
+        }
     }
 
     pub fn motion_mut(&mut self, id: ObjectId) -> Option<&mut Motion> {

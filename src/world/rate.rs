@@ -43,9 +43,14 @@ impl Bucket {
 
     /// Takes a token if there is one.
     pub fn take(&mut self, rate: Rate, now: Time) -> bool {
-        let allowed = self.wait(rate, now).is_zero();
+        self.take_many(1, rate, now)
+    }
+
+    pub(crate) fn take_many(&mut self, count: u32, rate: Rate, now: Time) -> bool {
+        let spare = rate.burst.checked_sub(count).map(|spare| rate.interval.saturating_mul(spare));
+        let allowed = spare >= Some(self.full_at - now);
         if allowed {
-            self.full_at = self.full_at.max(now) + rate.interval;
+            self.full_at = self.full_at.max(now) + rate.interval.saturating_mul(count);
         }
         allowed
     }

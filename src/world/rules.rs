@@ -6,14 +6,19 @@ use std::rc::Rc;
 /// A game. Each room has a value of its own, and calls it as things happen.
 ///
 /// Every hook has a default, and the defaults alone are `roam`. Hooks run on the server's one
-/// thread, so they must not block.
+/// thread, so they must not block. A panic in one closes its room, and no other.
 #[allow(unused_variables, reason = "the defaults name their parameters for the documentation")]
 pub trait Rules {
+    /// Whether the game has only cells, so that clients are told no exact position or rotation.
+    fn is_grid(&self) -> bool {
+        false
+    }
+
     /// The room has been opened, and nobody is in it yet.
     fn on_open(&mut self, room: &mut Room) {}
 
     /// A player is about to enter: give it its place and its stats. With `false` it is turned
-    /// away, and the room counts as full until someone leaves.
+    /// away, and the room counts as full until someone leaves or its phase changes.
     fn admit(&mut self, room: &mut Room, player: &mut GameObject) -> bool {
         true
     }
@@ -21,7 +26,7 @@ pub trait Rules {
     /// A player has entered, and everyone has been told.
     fn on_enter(&mut self, room: &mut Room, player: ObjectId) {}
 
-    /// A player is leaving. Its object is still in the room.
+    /// A player is leaving. It is no longer among [`Room::players`], and its object is still there.
     fn on_leave(&mut self, room: &mut Room, player: ObjectId) {}
 
     /// A player asks to move. Nothing happens unless this hook makes it happen.
@@ -45,6 +50,21 @@ pub trait Rules {
     /// A player asks to be shown playing an animation.
     fn on_animation(&mut self, room: &mut Room, player: ObjectId, name: &str) {
         room.animate(player, name);
+    }
+
+    /// A player sends a line of chat.
+    fn on_chat(&mut self, room: &mut Room, player: ObjectId, text: &str) {
+        room.say(Some(player), text);
+    }
+
+    /// A player sends a packet of the game's own. By default it goes to everyone as it came.
+    fn on_custom(&mut self, room: &mut Room, player: ObjectId, kind: i32, data: &[u8]) {
+        room.send_to_all(Some(player), kind, data);
+    }
+
+    /// A player says that it is ready, or that it is not.
+    fn on_ready(&mut self, room: &mut Room, player: ObjectId, ready: bool) {
+        room.set_ready(player, ready);
     }
 
     /// A timer from [`Room::set_timer`] is due.

@@ -6,15 +6,19 @@ mod bots;
 mod combat;
 mod config;
 mod envelope;
+mod library;
 mod limits;
+mod lobby;
 mod login;
 mod model;
 mod monsters;
 mod process;
 mod properties;
+mod resume;
 mod rooms;
 mod saving;
 mod sockets;
+mod tokens;
 mod transcript;
 mod transform;
 mod vision;
@@ -25,4 +29,11 @@ fn ms(millis: u64) -> std::time::Duration {
 
 fn bytes(hex: &str) -> Vec<u8> {
     hex::decode(hex.replace(char::is_whitespace, "")).unwrap()
+}
+
+/// What the arena takes from the crate besides its public API: plain values, read from a file.
+#[path = "../../src/data"]
+mod data {
+    #[allow(dead_code)]
+    pub mod skill_table;
 }

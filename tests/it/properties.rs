@@ -18,6 +18,11 @@ fn deed() -> impl Strategy<Value = Deed> {
         40 => play(),
         10 => any::<[i8; 3]>().prop_map(Deed::Move),
         1 => Just(Deed::Leave),
+        2 => any::<(u8, bool)>().prop_map(|(capacity, locked)| Deed::CreateRoom { capacity, locked }),
+        4 => any::<u8>().prop_map(Deed::Follow),
+        4 => any::<bool>().prop_map(Deed::Ready),
+        1 => Just(Deed::Chat),
+        4 => any::<bool>().prop_map(|dropped| Deed::Resume { dropped }),
         1 => Just(Deed::Disconnect),
         4 => (0..60u8).prop_map(Deed::ReadOnly),
         2 => Just(Deed::ReadAll),
@@ -30,6 +35,7 @@ fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         2 => any::<u8>().prop_map(|protocol| Step::Join { protocol }),
         10 => (any::<u8>(), deed()).prop_map(|(index, deed)| Step::Client(index, deed)),
+        1 => Just(Step::Hello),
         5 => Just(Step::Iterate),
         1 => prop::bool::weighted(0.2).prop_map(Step::Stall),
         1 => any::<u8>().prop_map(|ms| Step::Wait { ms }),
@@ -37,7 +43,7 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 128, ..ProptestConfig::default() })]
 
     #[test]
     fn every_view_equals_what_it_should_see(arena: bool, login: bool, set_up: [u8; 4], steps in vec(step(), 0..300)) {

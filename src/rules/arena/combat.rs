@@ -22,11 +22,14 @@ impl Arena {
             self.players.get_mut(&caster),
             room.object(caster),
         ) else {
-            return;
+            return room.refuse("there is no such skill");
         };
         let due = player.cooldowns.entry(skill_id).or_default();
-        if object.pose.state != State::Idle || room.now() + EARLY < *due {
-            return;
+        if object.pose.state != State::Idle {
+            return room.refuse("a skill needs its caster to be idle");
+        }
+        if room.now() + EARLY < *due {
+            return room.refuse("the skill is cooling down");
         }
         *due = room.now().max(*due) + skill.cooldown;
         let (pose, front) = (object.pose, object.front_cell());

@@ -48,6 +48,10 @@ impl Arena {
 }
 
 impl Rules for Arena {
+    fn is_grid(&self) -> bool {
+        true
+    }
+
     fn on_open(&mut self, room: &mut Room) {
         (0..self.settings.monsters).for_each(|_| self.spawn_monster(room));
     }

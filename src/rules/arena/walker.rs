@@ -41,6 +41,8 @@ impl Walker {
         let Some(player) = room.object(id) else { return false };
         let (now, here, pose) = (room.now(), player.cell(), player.pose);
         let to = change.position.take().map_or(here, |to| to.cell());
+        let takes_corrections = player.takes_corrections();
+        change.rotation = None;
         change.state.take_if(|state| *state == State::Dead);
 
         let stepped = self.is_step(here, to) && self.pace.take(pace_of(player), now);
@@ -56,11 +58,15 @@ impl Walker {
             self.stale_until = now;
             return true;
         }
-        if now < self.stale_until {
+        if now < self.stale_until && !takes_corrections {
             return false;
         }
         if pose.after(change) != pose {
             room.move_object(id, change);
+        }
+        if takes_corrections {
+            room.put_back(id);
+            return false;
         }
         let lost_a_race = paid_for && open && here.steps_to(to) == 1;
         self.believed = lost_a_race.then_some(to);

@@ -1,21 +1,27 @@
 //! An `mmo` client.
 
 use super::{Action, Dialect, Notice, Seen, present, roster};
+use crate::wire::mmo::fields::{position_info, to_move};
 use crate::wire::mmo::proto::{self, MsgId};
-use crate::wire::mmo::to_move;
 use crate::wire::protobuf::put;
-use crate::wire::{Character, Frame, Malformed};
-use crate::world::ObjectId;
+use crate::wire::{Character, Frame, Hello, Malformed, mmo};
+use crate::world::{ErrorCode, ObjectId, Phase, RoomId, RoomInfo, RoomStatus, Wish};
 use prost::Message;
 
-pub struct Mmo;
+#[derive(Default)]
+pub struct Mmo {
+    said_hello: bool,
+    was_greeted: bool,
+}
 
 impl Dialect for Mmo {
     fn encode(&mut self, action: &Action, out: &mut Vec<u8>) {
         match action.clone() {
-            Action::Move(pose) => {
-                put(out, MsgId::CMove, &proto::CMove { pos_info: Some(pose.into()) })
-            }
+            Action::Move(pose) => put(
+                out,
+                MsgId::CMove,
+                &proto::CMove { pos_info: Some(position_info(pose, self.said_hello)) },
+            ),
             Action::Skill(skill_id) => put(
                 out,
                 MsgId::CSkill,
@@ -29,55 +35,146 @@ impl Dialect for Mmo {
                 put(out, MsgId::CEnterGame, &proto::CEnterGame { name })
             }
             Action::Pong(_) => put(out, MsgId::CPong, &proto::CPong {}),
-            _ => {}
+            Action::Hello(Hello { name, token, resumable, resume_token }) => {
+                self.said_hello = true;
+                put(
+                    out,
+                    MsgId::CHello,
+                    &proto::CHello { version: mmo::VERSION, name, token, resumable, resume_token },
+                );
+            }
+            Action::ListRooms(after) => {
+                put(out, MsgId::CListRooms, &proto::CListRooms { after: after.0 as i32 })
+            }
+            Action::Join(Wish::New { name, rules, capacity, password }) => {
+                put(
+                    out,
+                    MsgId::CCreateRoom,
+                    &proto::CCreateRoom { name, rules, capacity: capacity as i32, password },
+                );
+            }
+            Action::Join(Wish::Room { id, password }) => {
+                put(
+                    out,
+                    MsgId::CJoinRoom,
+                    &proto::CJoinRoom { room_id: id.0 as i32, password, rules: String::new() },
+                );
+            }
+            Action::Join(Wish::Any { rules }) => {
+                put(out, MsgId::CJoinRoom, &proto::CJoinRoom { rules, ..Default::default() })
+            }
+            Action::Leave => put(out, MsgId::CLeaveRoom, &proto::CLeaveRoom {}),
+            Action::Ready(ready) => put(out, MsgId::CReady, &proto::CReady { ready }),
+            Action::Chat(text) => put(out, MsgId::CChat, &proto::CChat { text }),
+            Action::Animation(name) => put(out, MsgId::CAnimation, &proto::CAnimation { name }),
+            Action::Custom(kind, data) => put(out, MsgId::CCustom, &proto::CCustom { kind, data }),
+            Action::Init(_) | Action::Join(Wish::Default) => {}
         }
     }
 
     fn decode(&mut self, frame: Frame, tell: &mut dyn FnMut(Notice)) -> Result<(), Malformed> {
-        match MsgId::try_from(i32::from(frame.id)) {
+        let (packet, body) = (MsgId::try_from(i32::from(frame.id)), frame.body);
+        let is_extension = frame.id >= MsgId::CHello as u16;
+        if is_extension && !self.said_hello {
+            return Err(Malformed::Senseless("an extension, to a client that did not say hello"));
+        }
+        self.was_greeted |= packet == Ok(MsgId::SHello);
+        let notice = match packet {
+            Ok(packet) if is_extension => extension(packet, body)?,
+            _ if self.said_hello && !self.was_greeted => return Ok(()),
             Ok(MsgId::SMove) => {
-                let moved = proto::SMove::decode(frame.body)?;
-                let to = to_move(moved.pos_info).map_err(Malformed::Senseless)?;
-                tell(Notice::Moved(id(moved.object_id)?, to));
+                let moved = proto::SMove::decode(body)?;
+                let to = to_move(moved.pos_info, true).map_err(Malformed::Senseless)?;
+                if moved.corrected {
+                    Notice::Corrected(to)
+                } else {
+                    Notice::Moved(id(moved.object_id)?, to)
+                }
             }
             Ok(MsgId::SSkill) => {
-                let cast = proto::SSkill::decode(frame.body)?;
-                tell(Notice::Cast(id(cast.object_id)?, present(cast.info)?.skill_id));
+                let cast = proto::SSkill::decode(body)?;
+                Notice::Cast(id(cast.object_id)?, present(cast.info)?.skill_id)
             }
             Ok(MsgId::SChangeHp) => {
-                let change = proto::SChangeHp::decode(frame.body)?;
-                tell(Notice::HpChanged(id(change.object_id)?, change.hp));
+                let change = proto::SChangeHp::decode(body)?;
+                Notice::HpChanged(id(change.object_id)?, change.hp)
             }
             Ok(MsgId::SDie) => {
-                let death = proto::SDie::decode(frame.body)?;
-                tell(Notice::Died(id(death.object_id)?, id(death.attacker_id)?));
+                let death = proto::SDie::decode(body)?;
+                Notice::Died(id(death.object_id)?, id(death.attacker_id)?)
             }
-            Ok(MsgId::SConnected) => tell(Notice::Connected),
+            Ok(MsgId::SConnected) => Notice::Connected,
             Ok(MsgId::SLogin) => {
-                let login = proto::SLogin::decode(frame.body)?;
+                let login = proto::SLogin::decode(body)?;
                 let characters =
                     login.players.into_iter().map(character).collect::<Result<_, _>>()?;
-                tell(Notice::LoggedIn((login.login_ok == 1).then_some(characters)));
+                Notice::LoggedIn((login.login_ok == 1).then_some(characters))
             }
-            Ok(MsgId::SCreatePlayer) => tell(Notice::Created(
-                proto::SCreatePlayer::decode(frame.body)?.player.map(character).transpose()?,
-            )),
-            Ok(MsgId::SChangeStat) => tell(Notice::StatsChanged(
-                present(proto::SChangeStat::decode(frame.body)?.stat_info)?.into(),
-            )),
-            Ok(MsgId::SPing) => tell(Notice::Ping(0)),
+            Ok(MsgId::SCreatePlayer) => Notice::Created(
+                proto::SCreatePlayer::decode(body)?.player.map(character).transpose()?,
+            ),
+            Ok(MsgId::SChangeStat) => {
+                Notice::StatsChanged(present(proto::SChangeStat::decode(body)?.stat_info)?.into())
+            }
+            Ok(MsgId::SPing) => Notice::Ping(0),
             _ => return roster::decode(frame, id, seen, tell),
-        }
+        };
+        tell(notice);
         Ok(())
     }
 }
+
+fn extension(packet: MsgId, body: &[u8]) -> Result<Notice, Malformed> {
+    Ok(match packet {
+        MsgId::SHello => {
+            let proto::SHello { resume_token, resumed, .. } = Message::decode(body)?;
+            Notice::Hello { resume_token, resumed }
+        }
+        MsgId::SError => Notice::Error(
+            ErrorCode::from_repr(proto::SError::decode(body)?.code).ok_or(UNKNOWN_VALUE)?,
+        ),
+        MsgId::SClose => Notice::Closing(proto::SClose::decode(body)?.message),
+        MsgId::STime => Notice::Time(proto::STime::decode(body)?.server_time_ms),
+        MsgId::SRoomList => {
+            let proto::SRoomList { rooms, more } = Message::decode(body)?;
+            Notice::Rooms {
+                rooms: rooms.into_iter().map(room_info).collect::<Result<_, _>>()?,
+                more,
+            }
+        }
+        MsgId::SRoom => {
+            let proto::SRoom { room, host_id, ready_ids } = Message::decode(body)?;
+            let ready = ready_ids.into_iter().map(id).collect::<Result<_, _>>()?;
+            Notice::Room(Box::new(RoomStatus {
+                info: room_info(present(room)?)?,
+                host: ObjectId::from_bits(host_id),
+                ready,
+            }))
+        }
+        MsgId::SChat => {
+            let chat = proto::SChat::decode(body)?;
+            Notice::Chat(ObjectId::from_bits(chat.object_id), chat.text)
+        }
+        MsgId::SAnimation => {
+            let animation = proto::SAnimation::decode(body)?;
+            Notice::Animated(id(animation.object_id)?, animation.name)
+        }
+        MsgId::SCustom => {
+            let custom = proto::SCustom::decode(body)?;
+            Notice::Custom(ObjectId::from_bits(custom.object_id), custom.kind, custom.data)
+        }
+        _ => return Err(super::NOT_FOR_CLIENTS),
+    })
+}
+
+const UNKNOWN_VALUE: Malformed = Malformed::Senseless("an enum has an unknown value");
 
 fn id(bits: i32) -> Result<ObjectId, Malformed> {
     ObjectId::from_bits(bits).ok_or(Malformed::Senseless("an object id has no type"))
 }
 
 fn seen(info: proto::ObjectInfo) -> Result<Seen, Malformed> {
-    let at = to_move(info.pos_info).map_err(Malformed::Senseless)?;
+    let at = to_move(info.pos_info, true).map_err(Malformed::Senseless)?;
     let stats = present(info.stat_info)?.into();
     Ok(Seen { stats, ..Seen::new(id(info.object_id)?, info.name, at) })
 }
@@ -87,5 +184,19 @@ fn character(info: proto::LobbyPlayerInfo) -> Result<Character, Malformed> {
         id: info.player_db_id.into(),
         name: info.name,
         stats: present(info.stat_info)?.into(),
+    })
+}
+
+fn room_info(info: proto::RoomInfo) -> Result<RoomInfo, Malformed> {
+    let proto::RoomInfo { room_id, name, rules, players, capacity, locked, phase } = info;
+    let (id, phase) = (RoomId(room_id as u32), Phase::from_repr(phase).ok_or(UNKNOWN_VALUE)?);
+    Ok(RoomInfo {
+        id,
+        name,
+        rules,
+        players: players as usize,
+        capacity: capacity as usize,
+        locked,
+        phase,
     })
 }

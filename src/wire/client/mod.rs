@@ -10,8 +10,8 @@ mod watch;
 
 pub use watch::{View, Watch};
 
-use super::{Character, Frame, Framing, Malformed, Protocol};
-use crate::world::{Move, ObjectId, Pose, Stats};
+use super::{Character, Frame, Framing, Hello, Malformed, Protocol};
+use crate::world::{ErrorCode, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus, Stats, Wish};
 
 /// What a client does.
 #[derive(Clone, Debug)]
@@ -26,6 +26,12 @@ pub enum Action {
     CreateCharacter(String),
     EnterAsCharacter(String),
     Pong(i64),
+    Hello(Hello),
+    ListRooms(RoomId),
+    Join(Wish),
+    Ready(bool),
+    Chat(String),
+    Custom(i32, Vec<u8>),
 }
 
 /// What a client is told.
@@ -60,8 +66,36 @@ pub enum Notice {
     Created(Option<Character>),
     /// It is pinged, with this stamp where its protocol has one.
     Ping(i64),
-    /// A request was refused, with this code of its protocol.
+    /// An envelope request was refused, with this code.
     Refused(u32),
+    /// Its hello is answered, and all that came before is void.
+    Hello {
+        /// What to resume with; empty unless it asked to be resumable.
+        resume_token: String,
+        /// Whether it has its old place back.
+        resumed: bool,
+    },
+    /// A request was refused.
+    Error(ErrorCode),
+    /// The server is closing the connection, and says why.
+    Closing(String),
+    /// The server's Unix time, in milliseconds.
+    Time(i64),
+    /// A page of the list of rooms.
+    Rooms {
+        /// The rooms, by id.
+        rooms: Vec<RoomInfo>,
+        /// Whether another page follows.
+        more: bool,
+    },
+    /// Its room's host, readiness and phase.
+    Room(Box<RoomStatus>),
+    /// Its own move was not taken as it was, and this is where it is.
+    Corrected(Move),
+    /// A line of chat, from a player or from the server.
+    Chat(Option<ObjectId>, String),
+    /// A custom packet: the object that it is about, its kind and its data.
+    Custom(Option<ObjectId>, i32, Vec<u8>),
 }
 
 /// An object as a client knows it. What its protocol does not carry is the default.
@@ -98,7 +132,7 @@ trait Dialect {
 
 fn dialect(protocol: Protocol) -> Box<dyn Dialect> {
     match protocol {
-        Protocol::Mmo => Box::new(mmo::Mmo),
+        Protocol::Mmo => Box::new(mmo::Mmo::default()),
         Protocol::Basic => Box::new(basic::Basic),
         Protocol::Pdl => Box::new(pdl::Pdl::default()),
         Protocol::Transform => Box::new(transform::Transform),

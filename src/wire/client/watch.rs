@@ -91,12 +91,14 @@ fn check(
     use Notice::*;
     match (notice, *player) {
         (Connected | LoggedIn(_) | Created(_) | Ping(_) | Refused(_), _) => {}
+        (Error(_) | Closing(_) | Time(_) | Rooms { .. }, _) => {}
+        (Hello { .. }, _) => *player = None,
         (Entered(own), None) => *player = Some(own.id),
         (Entered(_), Some(_)) => return Err("a second entry"),
         (_, None) => return Err("a game packet before the client's own entry"),
         (Left, _) => *player = None,
         (Spawned(seen), _) if view.knows(seen.id) => return Err("spawned twice"),
-        (Spawned(_) | StatsChanged(_), _) => {}
+        (Spawned(_) | StatsChanged(_) | Room(_) | Corrected(_) | Chat(..) | Custom(..), _) => {}
         (Despawned(id), Some(own)) if *id == own => return Err("told of its own leave"),
         (
             Despawned(id)

@@ -2,7 +2,7 @@
 //! other while they are in range, so nothing is stored: what a move changes is the difference
 //! between what is near its two ends.
 
-use super::Room;
+use super::{ObjectManager, Room, Shared};
 use crate::world::{Audience, ClientId, Event, GameObject, ObjectId, Vec3};
 
 /// Lists that are kept between moves, so that a move does not allocate them.
@@ -54,10 +54,11 @@ impl Room<'_> {
         self.tell_others(object, Event::Despawned(&[object.id()]));
     }
 
-    pub(super) fn tell_entry(&mut self, player: &GameObject) {
+    pub(super) fn tell_entry(&mut self, player: &GameObject, again: bool) {
         let Some(client) = player.client else { return };
         let others = &self.scene.objects.in_order(self.seen_by(player));
-        self.sink.emit(self.id, Audience::One(client), Event::Entered { player, others });
+        self.sink.emit(self.id, Audience::One(client), Event::Entered { player, others, again });
+        self.tell_status(Audience::One(client));
     }
 
     /// Clears a client's view, before it enters again.
@@ -125,9 +126,9 @@ impl Room<'_> {
     }
 }
 
-impl crate::world::manager::Shared {
+impl Shared {
     /// Those who see a place; `None` if everyone does.
-    fn audience(&mut self, objects: &super::ObjectManager, place: Vec3) -> Option<Audience<'_>> {
+    fn audience(&mut self, objects: &ObjectManager, place: Vec3) -> Option<Audience<'_>> {
         let (range, viewers) = (self.settings.vision?, &mut self.scratch.viewers);
         viewers.clear();
         objects.index().near(place, range, |spot| viewers.extend(spot.client));

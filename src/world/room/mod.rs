@@ -3,30 +3,63 @@
 
 mod ground;
 mod interest;
+mod party;
 mod snapshot;
 
 pub(super) use interest::Scratch;
 
-use super::manager::Shared;
 use super::objects::ObjectManager;
+use super::shared::Shared;
 use super::{
-    Event, GameObject, Kind, Move, ObjectId, Pose, RoomId, Sink, State, Stats, Time, Timer, Timers,
+    ClientId, Event, GameObject, Kind, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus, Sink,
+    State, Stats, Time, Timer, Timers,
 };
 use rand::RngExt;
 use std::ops::RangeInclusive;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
 
 /// All that a room holds but its rules.
-#[derive(Default)]
 pub(super) struct Scene {
     pub objects: ObjectManager,
     pub timers: Timers<Timer>,
+    pub status: RoomStatus,
+    /// In the order they entered.
+    players: Vec<ObjectId>,
+    pub is_grid: bool,
+}
+
+impl Scene {
+    pub fn new(info: RoomInfo) -> Scene {
+        let (objects, timers, players, ready) = Default::default();
+        Scene {
+            objects,
+            timers,
+            status: RoomStatus { info, host: None, ready },
+            players,
+            is_grid: false,
+        }
+    }
+}
+
+/// The most bytes of a name, a text or data: what any protocol's frame has room for.
+pub const MAX_PAYLOAD: usize = 65_000;
+
+/// Fails the rules before anything is half written, and not the encoder.
+#[track_caller]
+fn check_size(bytes: &[u8]) {
+    assert!(
+        bytes.len() <= MAX_PAYLOAD,
+        "{} bytes do not fit a frame; {MAX_PAYLOAD} do",
+        bytes.len()
+    );
 }
 
 /// The room that a hook of [`Rules`](super::Rules) was called for.
 ///
 /// Whatever is changed through it is told to the players who can see it. A call that names an
-/// object which is not in the room does nothing.
+/// object which is not in the room does nothing. A name, a text or data of over 65,000 bytes does
+/// not fit a frame, and panics.
 pub struct Room<'a> {
     pub(super) id: RoomId,
     pub(super) scene: &'a mut Scene,
@@ -81,7 +114,7 @@ impl Room<'_> {
         let mut object = GameObject::new(self.shared.ids.take(kind), None);
         describe(&mut object);
         let id = object.id();
-        self.add(object);
+        self.add(object, false);
         id
     }
 
@@ -107,6 +140,7 @@ impl Room<'_> {
 
     /// Has clients play an animation on an object.
     pub fn animate(&mut self, object: ObjectId, name: &str) {
+        check_size(name.as_bytes());
         self.tell_viewers_that(object, Event::Animated { object, name });
     }
 
@@ -154,31 +188,65 @@ impl Room<'_> {
     /// Takes an object out and brings it back at once with the same id, as `renew` leaves it.
     /// While `renew` runs, its cell is free.
     pub fn respawn(&mut self, id: ObjectId, renew: impl FnOnce(&Room, &mut GameObject)) {
-        let Some(mut object) = self.scene.objects.remove(id) else { return };
-        self.tell_despawn(&object);
-        self.tell_forget(&object);
-        renew(self, &mut object);
-        self.add(object);
+        let Some(old) = self.scene.objects.remove(id) else { return };
+        let mut new = old.clone();
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| renew(self, &mut new))) {
+            // The room is about to be closed, and its players are found among its objects.
+            self.scene.objects.insert(old);
+            resume_unwind(panic);
+        }
+        self.tell_despawn(&old);
+        self.tell_forget(&old);
+        self.add(new, true);
     }
 
-    /// Puts a player's client back where the player really is. Existing clients ignore their own
-    /// moves, so this has them enter again, standing idle, which flickers.
-    pub fn put_back(&mut self, player: ObjectId) {
-        if self.object(player).is_some_and(|player| player.pose.state != State::Idle) {
-            self.move_object(player, Move::default().in_state(State::Idle));
+    /// Puts a player's client back where the player really is. One that has said hello is sent a
+    /// correction. The others ignore their own moves, so they enter again, standing idle, which flickers.
+    pub fn put_back(&mut self, id: ObjectId) {
+        if let Some(player) = self.object(id).filter(|player| player.takes_corrections).cloned() {
+            return self.tell_owner(&player, Event::Corrected(&player));
         }
-        if let Some(player) = self.object(player).cloned() {
+        self.stand_idle(id);
+        if let Some(player) = self.object(id).cloned() {
             self.tell_forget(&player);
-            self.tell_entry(&player);
+            self.tell_entry(&player, true);
         }
     }
 
-    pub(super) fn add(&mut self, mut object: GameObject) {
-        if object.client.is_some() {
+    /// Attaches bytes to a player, to be saved with its character or account. Returns `false`, and
+    /// changes nothing, if they are over `limits.max_blob_bytes`.
+    #[must_use]
+    pub fn set_blob(&mut self, player: ObjectId, bytes: &[u8]) -> bool {
+        let blob = self
+            .scene
+            .objects
+            .blob_mut(player)
+            .filter(|_| bytes.len() <= self.shared.settings.max_blob_bytes);
+        blob.map(|blob| *blob = bytes.into()).is_some()
+    }
+
+    pub(super) fn rebind(&mut self, id: ObjectId, client: Option<ClientId>) {
+        self.scene.objects.set_client(id, client);
+        match self.object(id).filter(|_| client.is_some()).cloned() {
+            Some(player) => self.tell_entry(&player, false),
+            None => self.stand_idle(id),
+        }
+    }
+
+    fn stand_idle(&mut self, id: ObjectId) {
+        if self.object(id).is_some_and(|object| object.pose.state != State::Idle) {
+            self.move_object(id, Move::default().in_state(State::Idle));
+        }
+    }
+
+    pub(super) fn add(&mut self, mut object: GameObject, again: bool) {
+        check_size(object.name.as_bytes());
+        object.on_grid = self.scene.is_grid;
+        if object.id().is_player() {
             // A client that enters in any other state takes no input.
             object.pose.state = State::Idle;
         }
-        self.tell_entry(&object);
+        self.tell_entry(&object, again);
         self.tell_spawn(&object);
         self.scene.objects.insert(object);
     }

@@ -30,6 +30,9 @@ struct Client {
     protocol: Protocol,
     /// Whether it has given the server a reason to put it out.
     suspect: bool,
+    said_hello: bool,
+    /// Whether it has sent bytes that may mean anything, so that only others' views are checked.
+    rogue: bool,
 }
 
 struct Run {
@@ -60,13 +63,18 @@ pub fn check(script: &Script) {
     for client in &clients {
         game.player(&client.name).read_only(None);
     }
-    game.advance(Duration::from_secs(1));
-    views::check(&mut game, &clients, script.vision());
+    // Longer than a place is kept.
+    game.advance(Duration::from_secs(2));
+    let abandoned = script
+        .steps
+        .iter()
+        .filter(|step| matches!(step, Step::Client(_, Deed::Resume { dropped: false })));
+    views::check(&mut game, &clients, abandoned.count(), script.vision());
     for client in &clients {
         referee.review(&game.player(&client.name).take_notices(), elapsed);
-        game.player(&client.name).disconnect();
     }
-    game.advance(Duration::from_secs(1));
+    game.drop_all();
+    game.advance(Duration::from_secs(2));
     assert!(game.is_deserted());
 }
 
@@ -81,7 +89,24 @@ impl Run {
                     .log_in(&name)
                     .create_character(&name)
                     .enter_as(&name);
-                self.clients.push(Client { name, protocol, suspect: false });
+                self.clients.push(Client {
+                    name,
+                    protocol,
+                    suspect: false,
+                    rogue: false,
+                    said_hello: false,
+                });
+            }
+            Step::Hello => {
+                let name = self.clients.len().to_string();
+                self.game.hello(&name).join_any("");
+                self.clients.push(Client {
+                    name,
+                    protocol: Protocol::Mmo,
+                    suspect: false,
+                    rogue: false,
+                    said_hello: true,
+                });
             }
             Step::Client(..) if self.clients.is_empty() => {}
             Step::Client(index, deed) => self.act(usize::from(*index) % self.clients.len(), deed),
@@ -98,10 +123,30 @@ impl Run {
     }
 
     fn act(&mut self, index: usize, deed: &Deed) {
+        let followed = if let Deed::Follow(other) = *deed {
+            usize::from(other) % self.clients.len()
+        } else {
+            index
+        };
+        let followed_room =
+            self.game.player(&self.clients[followed].name).room().map(|room| room.info.id);
         let client = &mut self.clients[index];
-        client.suspect |=
-            matches!(deed, Deed::Leave | Deed::Disconnect | Deed::Packet { .. } | Deed::Bytes(_));
-        // Its view may be stale, and then few of its steps would be legal.
+        match deed {
+            Deed::CreateRoom { .. }
+            | Deed::Follow(_)
+            | Deed::Ready(_)
+            | Deed::Chat
+            | Deed::Resume { .. }
+                if !client.said_hello =>
+            {
+                return;
+            }
+            Deed::Follow(_) | Deed::Resume { .. } | Deed::Leave | Deed::Disconnect => {
+                client.suspect = true
+            }
+            Deed::Packet { .. } | Deed::Bytes(_) => (client.suspect, client.rogue) = (true, true),
+            _ => {}
+        }
         let mut player = self.game.player(&client.name);
         let here = player.object().map(|object| object.cell()).unwrap_or_default();
         match *deed {
@@ -120,11 +165,32 @@ impl Run {
                 player.send_move(Move::to(here).in_state(State::Idle)).cast((skill % 3).into())
             }
             Deed::Leave => player.leave(),
+            Deed::CreateRoom { capacity, locked } => player.leave().create_room(
+                "",
+                "",
+                (capacity % 2).into(),
+                if locked { "pw" } else { "" },
+            ),
+            Deed::Follow(_) => match followed_room {
+                Some(room) => player.leave().join_room(room, "pw"),
+                None => player.leave().join_any(""),
+            },
+            Deed::Ready(ready) => player.ready(ready),
+            Deed::Chat => player.chat("hi"),
+            Deed::Resume { dropped } => {
+                if dropped {
+                    player.disconnect();
+                }
+                player = self.game.resume(&client.name);
+                &mut player
+            }
             Deed::Disconnect => player.disconnect(),
             Deed::ReadOnly(bytes) => player.read_only(Some(bytes.into())),
             Deed::ReadAll => player.read_only(None),
-            Deed::Packet { id, ref body } => player.send(&packet(client.protocol, id, body)),
-            Deed::Bytes(ref bytes) => player.send(bytes),
+            Deed::Packet { id, ref body } => {
+                player.stop_checking().send(&packet(client.protocol, id, body))
+            }
+            Deed::Bytes(ref bytes) => player.stop_checking().send(bytes),
         };
     }
 }

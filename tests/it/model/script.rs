@@ -16,6 +16,8 @@ pub enum Step {
     Join {
         protocol: u8,
     },
+    /// Connects, says hello, and joins any room.
+    Hello,
     Client(u8, Deed),
     Iterate,
     /// Stalls the store, or lets it work again.
@@ -36,6 +38,18 @@ pub enum Deed {
     },
     Cast(u8),
     Leave,
+    CreateRoom {
+        capacity: u8,
+        locked: bool,
+    },
+    /// Leaves, and asks for the room that this client believes it is in, or for any.
+    Follow(u8),
+    Ready(bool),
+    Chat,
+    /// Drops the connection, or leaves it looking alive, and comes back on another.
+    Resume {
+        dropped: bool,
+    },
     Disconnect,
     ReadOnly(u8),
     ReadAll,
@@ -66,7 +80,7 @@ impl Script {
              {}
              listener = [{{ listen = '0', protocol = '{}' }}]
              monster = {{ hp = 30, damage = 90, respawn_ms = 300 }}
-             limits = {{ move_burst = 2, store_timeout_ms = 1_000_000_000, stall_timeout_ms = 1_000_000_000, frame_timeout_ms = 1_000_000_000 }}",
+             limits = {{ move_burst = 2, resume_timeout_ms = 1000, relay_burst = 10_000, store_timeout_ms = 1_000_000_000, stall_timeout_ms = 1_000_000_000, frame_timeout_ms = 1_000_000_000 }}",
             if self.arena { "arena" } else { "roam" },
             if self.login { "login" } else { "on-connect" },
             self.room_size(),

@@ -3,13 +3,13 @@
 use super::{Client, sees_by_events};
 use madang::testing::{Game, Player};
 use madang::{GameObject, Move, Pose, Protocol, Vec3};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>) {
+pub fn check(game: &mut Game, clients: &[Client], abandoned: usize, vision: Option<f32>) {
     let rooms: Vec<Vec<GameObject>> =
         game.rooms().into_iter().map(|room| room.into_iter().cloned().collect()).collect();
     let mut seated = 0;
-    for Client { name, protocol, suspect } in clients {
+    for Client { name, protocol, suspect, said_hello, rogue } in clients {
         let mut player = game.player(name);
         let Some(own) = player.object().cloned() else {
             assert!(suspect, "{name} did nothing wrong, and is in no room");
@@ -17,31 +17,46 @@ pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>) {
         };
         let room = rooms.iter().find(|room| room.iter().any(|o| o.id() == own.id())).unwrap();
         seated += 1;
+        if *rogue {
+            continue;
+        }
         let in_sight = |object: &&GameObject| {
             let (here, there) = (own.pose.position, object.pose.position);
             vision
                 .is_none_or(|range| (here.x - there.x).abs().max((here.z - there.z).abs()) <= range)
         };
         if !sees_by_events(*protocol) {
-            // One that sent bytes of its own may be stuck within a frame, and cannot ask.
-            if !suspect {
-                check_list(&mut player, &own, room.iter().filter(in_sight));
-            }
+            check_list(&mut player, &own, room.iter().filter(in_sight));
             continue;
         }
         let hp = |object: &GameObject| if *protocol == Protocol::Mmo { object.stats.hp } else { 0 };
         let mut truth: Vec<_> = room
             .iter()
             .filter(in_sight)
-            .map(|o| (o.id(), carried(*protocol, o.pose), hp(o)))
+            .map(|o| (o.id(), if *said_hello { o.pose } else { carried(*protocol, o.pose) }, hp(o)))
             .collect();
         truth.sort_by_key(|&(id, ..)| id);
         let view: Vec<_> = player.view().map(|seen| (seen.id, seen.pose, seen.stats.hp)).collect();
         assert_eq!(view, truth, "the view of {name}");
         assert_eq!(player.closed(), None);
+        if let Some(told) = player.room().cloned() {
+            let truth = player.arrange(|room| {
+                (
+                    room.info().id,
+                    room.host(),
+                    room.players().into_iter().filter(|&id| room.is_ready(id)).collect(),
+                )
+            });
+            assert_eq!((told.info.id, told.host, BTreeSet::from_iter(told.ready)), truth);
+        }
+        assert_eq!(player.room().is_some(), *said_hello);
     }
     let players = rooms.iter().flatten().filter(|object| object.id().is_player());
-    assert_eq!(seated, players.count(), "a player outlived its client");
+    // A client that lost its token on the way leaves its old connection playing.
+    assert!(
+        (seated..=seated + abandoned).contains(&players.count()),
+        "a player outlived its client"
+    );
 }
 
 /// A list knows players by name, and only their place on the ground.

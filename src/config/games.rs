@@ -1,0 +1,72 @@
+//! Which rules a server offers, and which of them is its default.
+
+use super::{GameData, Options};
+use crate::rules::Roam;
+use crate::rules::arena::{self, Arena};
+use crate::wire::Protocol;
+use crate::world::RulesFactory;
+use anyhow::{Context, Result, bail, ensure};
+use std::rc::Rc;
+
+const DEMO_MONSTERS: u32 = 6;
+
+pub type Games = Vec<(String, RulesFactory)>;
+
+/// The default first. A program with rules of its `own` offers a built-in game only when `--rules`
+/// names it.
+pub fn choose(
+    own: Games,
+    options: &Options,
+    data: &mut GameData,
+    protocols: &[Protocol],
+) -> Result<Games> {
+    let monsters = options.monsters.unwrap_or(if options.demo { DEMO_MONSTERS } else { 0 });
+    let not_mmo = protocols.iter().find(|&&protocol| protocol != Protocol::Mmo);
+    let fallback =
+        own.first().map_or(if not_mmo.is_some() { "roam" } else { "arena" }, |(name, _)| name);
+    let default = options.rules.clone().unwrap_or(fallback.into());
+
+    let is_own = |name: &str| own.iter().any(|(known, _)| known == name);
+    match (&*default, not_mmo) {
+        (name, _) if is_own(name) => {}
+        ("arena", Some(protocol)) => {
+            bail!("the arena needs the mmo protocol, not {protocol}: use --rules roam")
+        }
+        ("arena", None) => {
+            let cells = data.map.open_cells();
+            ensure!(
+                cells > monsters as usize,
+                "the map's {cells} open cells leave none for a player beside {monsters} monsters (see --monsters)"
+            );
+        }
+        _ if monsters > 0 || options.map.is_some() || options.skills.is_some() => {
+            data.warnings.push("the map, skills and monsters are for the arena, which is not the default (see --rules)".into());
+        }
+        _ => {}
+    }
+
+    let settings = Rc::new(arena::Settings {
+        skills: data.skills.clone(),
+        spawn: options.spawn,
+        pvp: options.pvp.unwrap_or(true),
+        monsters,
+        monster: options.monster.clone(),
+        warnings: Default::default(),
+    });
+    let max_speed = options.max_speed.map(|speed| speed.0);
+    let mut built_in: Games = vec![
+        ("arena".into(), Rc::new(move || Box::new(Arena::new(settings.clone())))),
+        ("roam".into(), Rc::new(move || Box::new(Roam::new(max_speed)))),
+    ];
+    built_in.retain(|(name, _)| !is_own(name));
+    let names: Vec<_> = own.iter().chain(&built_in).map(|(name, _)| name.clone()).collect();
+    built_in.retain(|(name, _)| own.is_empty() || *name == default);
+
+    let mut games = [own, built_in].concat();
+    let index = games.iter().position(|(name, _)| *name == default);
+    let index = index.with_context(|| {
+        format!("there are no rules called {default:?}: --rules takes {}", names.join(", "))
+    })?;
+    games[..=index].rotate_right(1);
+    Ok(games)
+}

@@ -1,0 +1,52 @@
+//! Listing, creating and joining rooms, for clients that have said hello.
+
+use super::admission::Attempt;
+use super::{Engine, SessionId};
+use crate::wire::Reply;
+use crate::world::{ErrorCode, Refusal, RoomId, Wish};
+
+/// With the longest names, a page is still well within a frame.
+const PAGE: usize = 100;
+
+/// A client with this much unread is refused another page.
+const LIST_BACKLOG_BYTES: usize = 256 << 10;
+
+impl Engine {
+    pub(super) fn list_rooms(&mut self, id: SessionId, after: RoomId) -> Result<(), Refusal> {
+        if self.fanout.queued_bytes(id) > LIST_BACKLOG_BYTES {
+            return Err(ErrorCode::RateLimited.because("the client has yet to read its last pages"));
+        }
+        let mut rooms: Vec<_> = self.world.rooms_after(after).take(PAGE + 1).cloned().collect();
+        let more = rooms.len() > PAGE;
+        rooms.truncate(PAGE);
+        self.reply(id, Reply::Rooms { rooms: &rooms, more });
+        Ok(())
+    }
+
+    pub(super) fn join(&mut self, id: SessionId, wish: Wish) -> Result<(), Refusal> {
+        let (session, now) = (&mut self.sessions[id], self.now.time);
+        if session.seat.is_some() {
+            return Err(ErrorCode::AlreadyInRoom.because("the client must leave its room first"));
+        }
+        if !session.joins.take(self.limits.relay_rate(), now) {
+            return Err(ErrorCode::RateLimited.because("too many joins"));
+        }
+        if !matches!(&wish, Wish::Room { password, .. } if !password.is_empty()) {
+            return self.enter(id, wish);
+        }
+
+        // A guess is paid for before it is looked at, or a right one would get through the limit.
+        // The session has a limit of its own, since its address may be exempt.
+        let (ip, rate) = (session.peer.ip(), self.limits.attempt_rate());
+        if !(session.guesses.take(rate, now) && self.admission.attempt(ip, Attempt::Password, now))
+        {
+            return Err(ErrorCode::RateLimited.because("too many wrong passwords"));
+        }
+        let entered = self.enter(id, wish);
+        if !entered.is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword) {
+            self.sessions[id].guesses.give_back(rate);
+            self.admission.forgive(ip, Attempt::Password);
+        }
+        entered
+    }
+}

@@ -1,0 +1,128 @@
+//! Our additions to `mmo`, from id 100, for a client that has said hello.
+
+use super::VERSION;
+use super::proto::{self, MsgId};
+use crate::wire::protobuf::put;
+use crate::wire::{Hello, Malformed, Reply, Request};
+use crate::world::{Command, ErrorCode, Event, ObjectId, Refusal, RoomId, RoomStatus, Wish};
+use prost::Message;
+
+const MAX_CHAT_BYTES: usize = 1000;
+
+/// As many ids as are sure to fit a frame.
+const MAX_READY_IDS: usize = 12_000;
+
+pub fn hello(body: &[u8]) -> Result<Request, Malformed> {
+    let proto::CHello { version, name, token, resumable, resume_token } = Message::decode(body)?;
+    Ok(Request::Hello(match version {
+        VERSION => Ok(Hello { name, token, resumable, resume_token }),
+        _ => Err(ErrorCode::WrongVersion.because("this server speaks version 1")),
+    }))
+}
+
+pub fn decode(id: MsgId, body: &[u8]) -> Result<Request, Malformed> {
+    Ok(match id {
+        MsgId::CTime => Request::Time(proto::CTime::decode(body)?.client_time),
+        MsgId::CListRooms => {
+            Request::ListRooms(RoomId(proto::CListRooms::decode(body)?.after.max(0) as u32))
+        }
+        MsgId::CCreateRoom => {
+            let proto::CCreateRoom { name, rules, capacity, password } = Message::decode(body)?;
+            Request::Join(Wish::New {
+                name,
+                rules,
+                capacity: capacity.try_into().unwrap_or(usize::MAX),
+                password,
+            })
+        }
+        MsgId::CJoinRoom => Request::Join(match Message::decode(body)? {
+            proto::CJoinRoom { room_id: 0, rules, .. } => Wish::Any { rules },
+            proto::CJoinRoom { room_id, password, .. } => {
+                Wish::Room { id: RoomId(room_id as u32), password }
+            }
+        }),
+        MsgId::CLeaveRoom => Request::Leave,
+        MsgId::CReady => Request::Command(Command::Ready(proto::CReady::decode(body)?.ready)),
+        MsgId::CChat => match proto::CChat::decode(body)?.text {
+            text if text.len() > MAX_CHAT_BYTES => {
+                Request::invalid("a line of chat is over 1,000 bytes")
+            }
+            text => Request::Command(Command::Chat(text)),
+        },
+        MsgId::CAnimation => Request::animation(proto::CAnimation::decode(body)?.name),
+        MsgId::CCustom => {
+            let proto::CCustom { kind, data } = Message::decode(body)?;
+            Request::Command(Command::Custom { kind, data })
+        }
+        _ => Request::UNKNOWN,
+    })
+}
+
+pub fn encode(event: Event, out: &mut Vec<u8>) {
+    let bits = |id: Option<ObjectId>| id.map_or(0, ObjectId::to_bits);
+    match event {
+        Event::Status(RoomStatus { info, host, ready }) => {
+            let ready_ids = ready.iter().take(MAX_READY_IDS).map(|id| id.to_bits()).collect();
+            put(
+                out,
+                MsgId::SRoom,
+                &proto::SRoom { room: Some(info.into()), host_id: bits(*host), ready_ids },
+            );
+        }
+        Event::Chat { from, text } => {
+            put(out, MsgId::SChat, &proto::SChat { object_id: bits(from), text: text.into() })
+        }
+        Event::Animated { object, name } => {
+            put(
+                out,
+                MsgId::SAnimation,
+                &proto::SAnimation { object_id: object.to_bits(), name: name.into() },
+            );
+        }
+        Event::Custom { about, kind, data } => {
+            put(
+                out,
+                MsgId::SCustom,
+                &proto::SCustom { object_id: bits(about), kind, data: data.into() },
+            );
+        }
+        _ => {}
+    }
+}
+
+pub fn reply(reply: Reply, unix_ms: i64, out: &mut Vec<u8>) {
+    match reply {
+        Reply::Hello { resume_token, resumed } => {
+            put(
+                out,
+                MsgId::SHello,
+                &proto::SHello { version: VERSION, resume_token: resume_token.into(), resumed },
+            );
+        }
+        Reply::Refused(packet, Refusal { code, message }) => {
+            put(
+                out,
+                MsgId::SError,
+                &proto::SError {
+                    code: code as i32,
+                    message: message.into(),
+                    packet_id: packet.into(),
+                },
+            );
+        }
+        Reply::Closing { reason, message } => {
+            put(out, MsgId::SClose, &proto::SClose { reason, message: message.to_string() })
+        }
+        Reply::Time(client_time) => {
+            put(out, MsgId::STime, &proto::STime { client_time, server_time_ms: unix_ms })
+        }
+        Reply::Rooms { rooms, more } => {
+            put(
+                out,
+                MsgId::SRoomList,
+                &proto::SRoomList { rooms: rooms.iter().map(Into::into).collect(), more },
+            );
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,74 @@
+//! The nested messages of `mmo`, to and from the world's values.
+
+use super::proto::{self, CreatureState, MoveDir};
+use crate::world::{Cell, Direction, Move, Pose, RoomInfo, State, Stats, Vec3};
+
+/// With `exact`, a 3D position wins over the cell, and the rotation is taken too.
+#[inline]
+pub fn to_move(info: Option<proto::PositionInfo>, exact: bool) -> Result<Move, &'static str> {
+    let info = info.ok_or("posInfo is missing")?;
+    let state = match info.state.try_into().map_err(|_| "state is not a CreatureState")? {
+        CreatureState::Idle => State::Idle,
+        CreatureState::Moving => State::Moving,
+        CreatureState::Skill => State::Skill,
+        CreatureState::Dead => State::Dead,
+    };
+    let facing = match info.move_dir.try_into().map_err(|_| "moveDir is not a MoveDir")? {
+        MoveDir::Up => Direction::Up,
+        MoveDir::Down => Direction::Down,
+        MoveDir::Left => Direction::Left,
+        MoveDir::Right => Direction::Right,
+    };
+    let vec3 = |v: Option<proto::Vec3>| v.filter(|_| exact).map(|v| Vec3::new(v.x, v.y, v.z));
+    let position = vec3(info.position).unwrap_or(Cell::new(info.pos_x, info.pos_y).into());
+    Ok(Move { rotation: vec3(info.rotation), ..Move::to(position).facing(facing).in_state(state) })
+}
+
+pub fn position_info(pose: Pose, exact: bool) -> proto::PositionInfo {
+    let state = match pose.state {
+        State::Idle => CreatureState::Idle,
+        State::Moving => CreatureState::Moving,
+        State::Skill => CreatureState::Skill,
+        State::Dead => CreatureState::Dead,
+    };
+    let move_dir = match pose.facing {
+        Direction::Up => MoveDir::Up,
+        Direction::Down => MoveDir::Down,
+        Direction::Left => MoveDir::Left,
+        Direction::Right => MoveDir::Right,
+    };
+    let Cell { x: pos_x, y: pos_y } = pose.position.cell();
+    let [position, rotation] = [pose.position, pose.rotation]
+        .map(|Vec3 { x, y, z }| exact.then_some(proto::Vec3 { x, y, z }));
+    proto::PositionInfo {
+        state: state.into(),
+        move_dir: move_dir.into(),
+        pos_x,
+        pos_y,
+        position,
+        rotation,
+    }
+}
+
+impl From<Stats> for proto::StatInfo {
+    fn from(Stats { level, hp, max_hp, attack, speed, exp }: Stats) -> Self {
+        Self { level, hp, max_hp, attack, speed, total_exp: exp }
+    }
+}
+
+impl From<proto::StatInfo> for Stats {
+    fn from(
+        proto::StatInfo { level, hp, max_hp, attack, speed, total_exp }: proto::StatInfo,
+    ) -> Self {
+        Self { level, hp, max_hp, attack, speed, exp: total_exp }
+    }
+}
+
+impl From<&RoomInfo> for proto::RoomInfo {
+    fn from(info: &RoomInfo) -> Self {
+        let RoomInfo { id, name, rules, players, capacity, locked, phase } = info.clone();
+        let [players, capacity] =
+            [players, capacity].map(|count| count.try_into().unwrap_or(i32::MAX));
+        Self { room_id: id.0 as i32, name, rules, players, capacity, locked, phase: phase as i32 }
+    }
+}

@@ -1,0 +1,69 @@
+//! What is known of a room from outside, and how a player asks for one.
+
+use super::{ObjectId, RoomId};
+
+/// Where a room's match stands. Only its rules change it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr)]
+#[repr(i32)]
+pub enum Phase {
+    /// As it is opened.
+    #[default]
+    Waiting,
+    /// Under way. Players may still join, unless the rules turn them away.
+    Playing,
+    /// Over. Nobody may join, and those who are in may stay.
+    Ended,
+}
+
+/// A room, as a listing shows it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RoomInfo {
+    /// Its id.
+    pub id: RoomId,
+    /// The name that its creator gave it; empty if the server opened it.
+    pub name: String,
+    /// The name of its rules.
+    pub rules: String,
+    /// How many are in it, with those who may yet resume.
+    pub players: usize,
+    /// How many it holds.
+    pub capacity: usize,
+    /// Whether it has a password.
+    pub locked: bool,
+    /// Where its match stands.
+    pub phase: Phase,
+}
+
+/// A room, as those in it are shown it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RoomStatus {
+    /// What a listing shows.
+    pub info: RoomInfo,
+    /// The player who has been in it longest.
+    pub host: Option<ObjectId>,
+    /// Those who are ready, in the order they said so.
+    pub ready: Vec<ObjectId>,
+}
+
+/// The room that a player wants. Empty rules are the server's default, or any.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wish {
+    /// It named no room, and gets only one that the server opened.
+    Default,
+    Any {
+        rules: String,
+    },
+    Room {
+        id: RoomId,
+        password: String,
+    },
+    /// A capacity of 0 is the server's room size.
+    New {
+        name: String,
+        rules: String,
+        capacity: usize,
+        password: String,
+    },
+}

@@ -1,0 +1,117 @@
+//! Finding or opening the room that a player wishes for.
+
+use super::RoomManager;
+use crate::world::game_room::GameRoom;
+use crate::world::vacancies::{DEFAULT_GAME, Origin};
+use crate::world::{
+    ClientId, ErrorCode, GameObject, Kind, Phase, Refusal, RoomId, RoomInfo, Sink, Time, Wish,
+};
+
+const FULL: Refusal = ErrorCode::RoomFull.because("the room has no seat");
+const FAILED: Refusal = ErrorCode::RoomFailed.because("the room's rules have failed");
+
+/// A player whom a room has admitted, and who must enter it before anything else happens.
+pub struct Ticket {
+    pub room: RoomId,
+    pub(super) player: GameObject,
+}
+
+impl RoomManager {
+    /// `describe` fills in the new player, and is told whether the room plays the default rules.
+    pub fn admit(
+        &mut self,
+        wish: Wish,
+        client: ClientId,
+        describe: impl Fn(&mut GameObject, bool),
+        now: Time,
+        sink: &mut dyn Sink,
+    ) -> Result<Ticket, Refusal> {
+        loop {
+            let found = self.find(&wish)?;
+            let room = found.map_or_else(|| self.open(&wish, now, sink), Ok)?;
+            let mut player = GameObject::new(self.shared.ids.take(Kind::Player), Some(client));
+            player.stats = self.levels().novice();
+            describe(&mut player, self.rooms[&room].origin.game == DEFAULT_GAME);
+            let admitted = self.visit(room, now, sink, |room, cx| room.admit(&mut player, cx));
+            if admitted == Some(true) {
+                return Ok(Ticket { room, player });
+            }
+            self.shared.ids.release(player.id());
+            self.free_if_empty(room);
+            // A room that turns a player away is no longer vacant, so the next round finds another.
+            // One who makes rules panic must not get to do so in every room.
+            if admitted.is_none() || found.is_none() || matches!(wish, Wish::Room { .. }) {
+                return Err(admitted.map_or(FAILED, |_| FULL));
+            }
+        }
+    }
+
+    /// `None` if a room must be opened.
+    fn find(&self, wish: &Wish) -> Result<Option<RoomId>, Refusal> {
+        match wish {
+            Wish::Default => Ok(self.vacancies.first_default()),
+            Wish::Any { rules } => Ok(self.vacancies.first(self.game_called(rules)?)),
+            Wish::New { .. } => Ok(None),
+            Wish::Room { id, password } => {
+                let room = self
+                    .rooms
+                    .get(id)
+                    .ok_or(ErrorCode::NoSuchRoom.because("there is no such room"))?;
+                match room.info() {
+                    info if info.locked && room.password != *password => {
+                        Err(ErrorCode::WrongPassword.because("the password is wrong"))
+                    }
+                    info if info.phase == Phase::Ended => {
+                        Err(ErrorCode::RoomEnded.because("the match has ended"))
+                    }
+                    info if info.players >= info.capacity => Err(FULL),
+                    _ => Ok(Some(*id)),
+                }
+            }
+        }
+    }
+
+    fn open(&mut self, wish: &Wish, now: Time, sink: &mut dyn Sink) -> Result<RoomId, Refusal> {
+        let settings = &self.shared.settings;
+        let (name, rules, capacity, password) = match wish {
+            Wish::New { name, rules, capacity, password } => {
+                (&**name, &**rules, *capacity, &**password)
+            }
+            Wish::Any { rules } => ("", &**rules, 0, ""),
+            _ => ("", "", 0, ""),
+        };
+        let game = self.game_called(rules)?.unwrap_or(DEFAULT_GAME);
+        if capacity > settings.room_size {
+            return Err(ErrorCode::Invalid.because("the capacity is over the server's room size"));
+        }
+        if self.rooms.len() >= settings.max_rooms {
+            return Err(ErrorCode::TooManyRooms.because("no more rooms may be opened"));
+        }
+        let id = loop {
+            self.last_room = self.last_room % i32::MAX as u32 + 1;
+            if !self.rooms.contains_key(&RoomId(self.last_room)) {
+                break RoomId(self.last_room);
+            }
+        };
+        let info = RoomInfo {
+            id,
+            name: name.into(),
+            rules: settings.games[game].0.clone(),
+            players: 0,
+            capacity: if capacity == 0 { settings.room_size } else { capacity },
+            locked: !password.is_empty(),
+            phase: Phase::Waiting,
+        };
+        let origin = Origin { game, by_client: matches!(wish, Wish::New { .. }) };
+        self.rooms.insert(id, GameRoom::new(info, origin, password.into()));
+        self.in_order.insert(id);
+        self.visit(id, now, sink, GameRoom::open).map(|()| id).ok_or(FAILED)
+    }
+
+    fn game_called(&self, name: &str) -> Result<Option<usize>, Refusal> {
+        let index = self.shared.settings.games.iter().position(|(known, _)| known == name);
+        (index.is_some() || name.is_empty())
+            .then_some(index)
+            .ok_or(ErrorCode::NoSuchRules.because("the server has no such rules"))
+    }
+}

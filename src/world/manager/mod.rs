@@ -1,0 +1,221 @@
+//! All rooms, and the one way into each: it keeps their timers scheduled, their vacancies listed,
+//! and a panic in one from reaching the others.
+
+mod admit;
+
+pub use admit::Ticket;
+
+use super::game_room::{Context, GameRoom};
+use super::shared::Shared;
+use super::vacancies::{DEFAULT_GAME, Vacancies};
+use super::{
+    Audience, ClientId, Command, Event, GameObject, Levels, ObjectId, Refusal, Room, RoomId,
+    RoomInfo, Sink, Time, Timers, WorldSettings,
+};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use std::ops::Bound;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// A player, and the room that it is in.
+#[derive(Clone, Copy, Debug)]
+pub struct Seat {
+    pub room: RoomId,
+    pub player: ObjectId,
+    /// Whether the room plays the server's default rules.
+    pub in_default_game: bool,
+}
+
+/// A room whose rules have panicked. Its players are kept until they have been taken out.
+struct Wreck {
+    room: RoomId,
+    players: Vec<GameObject>,
+}
+
+pub struct RoomManager {
+    shared: Shared,
+    rooms: FxHashMap<RoomId, GameRoom>,
+    in_order: BTreeSet<RoomId>,
+    vacancies: Vacancies,
+    /// Each room's earliest timer.
+    due: Timers<RoomId>,
+    wrecks: Vec<Wreck>,
+    last_room: u32,
+}
+
+impl RoomManager {
+    pub fn new(settings: WorldSettings) -> RoomManager {
+        let (rooms, in_order, vacancies, due, wrecks) = Default::default();
+        RoomManager {
+            shared: Shared::new(settings),
+            rooms,
+            in_order,
+            vacancies,
+            due,
+            wrecks,
+            last_room: 0,
+        }
+    }
+
+    pub fn enter(
+        &mut self,
+        Ticket { room, player }: Ticket,
+        now: Time,
+        sink: &mut dyn Sink,
+    ) -> Seat {
+        let in_default_game =
+            self.rooms.get(&room).is_some_and(|room| room.origin.game == DEFAULT_GAME);
+        let seat = Seat { room, player: player.id(), in_default_game };
+        self.visit(room, now, sink, |room, cx| room.enter(player, cx));
+        seat
+    }
+
+    /// Takes a player out, and returns it as it was last.
+    pub fn leave(&mut self, seat: Seat, now: Time, sink: &mut dyn Sink) -> Option<GameObject> {
+        let Some(player) = self.visit(seat.room, now, sink, |room, cx| room.leave(seat.player, cx))
+        else {
+            let wreck = self.wrecks.iter().find(|wreck| wreck.room == seat.room)?;
+            let player = wreck.players.iter().find(|player| player.id() == seat.player)?;
+            player
+                .client
+                .inspect(|&client| sink.emit(seat.room, Audience::One(client), Event::Left));
+            return Some(player.clone());
+        };
+        self.free_if_empty(seat.room);
+        player
+    }
+
+    /// Has a player's events go to another client, which is sent the whole room, or to none.
+    pub fn rebind(&mut self, seat: Seat, client: Option<ClientId>, now: Time, sink: &mut dyn Sink) {
+        self.arrange(seat.room, now, sink, |room| room.rebind(seat.player, client));
+    }
+
+    pub fn apply(
+        &mut self,
+        seat: Seat,
+        command: Command,
+        now: Time,
+        sink: &mut dyn Sink,
+    ) -> Result<(), Refusal> {
+        self.shared.refusal = None;
+        self.visit(seat.room, now, sink, |room, cx| room.apply(seat.player, command, cx));
+        self.shared.refusal.map_or(Ok(()), Err)
+    }
+
+    /// Acts on a room as its rules could.
+    pub fn arrange<T>(
+        &mut self,
+        room: RoomId,
+        now: Time,
+        sink: &mut dyn Sink,
+        act: impl FnOnce(&mut Room) -> T,
+    ) -> Option<T> {
+        self.visit(room, now, sink, |room, cx| room.play(cx, |_, room| act(room)))
+    }
+
+    pub fn next_deadline(&self) -> Option<Time> {
+        self.wrecked().map(|_| Time::START).or(self.due.next())
+    }
+
+    /// Fires due timers until the path budget is spent. The rest stay due.
+    pub fn fire_timers(&mut self, now: Time, sink: &mut dyn Sink) {
+        self.shared.renew_budget();
+        while let Some(room) = self.due.peek_due(now).filter(|_| self.shared.has_budget()) {
+            self.visit(room, now, sink, GameRoom::fire_timers);
+        }
+    }
+
+    /// Applies every move that is waiting for its turn.
+    pub fn release_held_moves(&mut self, now: Time, sink: &mut dyn Sink) {
+        for room in self.in_order.clone() {
+            self.visit(room, now, sink, GameRoom::release_held_moves);
+        }
+    }
+
+    /// A room whose rules have panicked, until [`Self::clear_wreck`].
+    pub fn wrecked(&self) -> Option<RoomId> {
+        self.wrecks.last().map(|wreck| wreck.room)
+    }
+
+    pub fn clear_wreck(&mut self, room: RoomId) {
+        self.wrecks.retain(|wreck| wreck.room != room);
+    }
+
+    /// The rooms with a higher number than `after`, in order.
+    pub fn rooms_after(&self, after: RoomId) -> impl Iterator<Item = &RoomInfo> {
+        self.in_order
+            .range((Bound::Excluded(after), Bound::Unbounded))
+            .map(|id| self.rooms[id].info())
+    }
+
+    /// The objects of a room, in the order they arrived.
+    pub fn objects(&self, room: RoomId) -> Vec<&GameObject> {
+        let objects = self.rooms.get(&room).map(GameRoom::objects);
+        objects.map(|objects| objects.in_order(objects.ids())).unwrap_or_default()
+    }
+
+    pub fn player(&self, seat: Seat) -> Option<&GameObject> {
+        self.rooms.get(&seat.room)?.objects().get(seat.player)
+    }
+
+    pub fn levels(&self) -> &Levels {
+        &self.shared.settings.levels
+    }
+
+    /// Whether no room is open, and no object's id is in use.
+    pub fn is_empty(&self) -> bool {
+        self.rooms.is_empty() && self.shared.ids.is_empty()
+    }
+
+    /// How many moves have been merged into a later one.
+    pub fn merged_moves(&self) -> u64 {
+        self.shared.merged_moves
+    }
+
+    fn free_if_empty(&mut self, id: RoomId) {
+        if self.rooms.get(&id).is_some_and(|room| room.info().players == 0) {
+            self.free(id);
+        }
+    }
+
+    fn free(&mut self, id: RoomId) {
+        let Some(room) = self.rooms.remove(&id) else { return };
+        room.objects().ids().for_each(|object| self.shared.ids.release(object));
+        self.vacancies.remove(id, room.origin);
+        self.in_order.remove(&id);
+        self.due.cancel(id);
+        // Dropping it runs the user's code too. The panic hook has said why, if that fails.
+        let _ = catch_unwind(AssertUnwindSafe(|| drop(room)));
+    }
+
+    /// `None` if the room is gone, or goes by this call.
+    fn visit<T>(
+        &mut self,
+        id: RoomId,
+        now: Time,
+        sink: &mut dyn Sink,
+        call: impl FnOnce(&mut GameRoom, &mut Context) -> T,
+    ) -> Option<T> {
+        let room = self.rooms.get_mut(&id)?;
+        let (scheduled, was_vacant) = (room.next_deadline(), room.is_vacant());
+        let cx = &mut Context { now, shared: &mut self.shared, sink };
+        let Ok(result) = catch_unwind(AssertUnwindSafe(|| call(room, cx))) else {
+            let players =
+                room.objects().iter().filter(|object| object.id().is_player()).cloned().collect();
+            self.wrecks.push(Wreck { room: id, players });
+            self.free(id);
+            return None;
+        };
+        match room.next_deadline() {
+            unchanged if unchanged == scheduled => {}
+            Some(at) => self.due.set(id, at),
+            None => self.due.cancel(id),
+        }
+        match (was_vacant, room.is_vacant()) {
+            (false, true) => self.vacancies.insert(id, room.origin),
+            (true, false) => self.vacancies.remove(id, room.origin),
+            _ => {}
+        }
+        Some(result)
+    }
+}

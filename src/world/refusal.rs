@@ -1,0 +1,57 @@
+//! Why a request was not carried out.
+
+/// The connection stays open after one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Refusal {
+    pub code: ErrorCode,
+    pub message: &'static str,
+}
+
+/// The kind of a refusal. The numbers are those of `S_Error`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
+#[non_exhaustive]
+#[repr(i32)]
+pub enum ErrorCode {
+    /// The protocol has no such request.
+    UnknownPacket = 1,
+    /// The client's version is not the server's.
+    WrongVersion,
+    /// The request makes no sense, or not now.
+    Invalid,
+    /// Too many such requests.
+    RateLimited,
+    /// The room's rules said no.
+    Refused,
+    /// The token is missing, forged or expired.
+    BadToken,
+    /// The request needs a room.
+    NotInRoom,
+    /// The client must leave its room first.
+    AlreadyInRoom,
+    /// No room has that id.
+    NoSuchRoom,
+    /// The server has no rules of that name.
+    NoSuchRules,
+    /// The room has no seat.
+    RoomFull,
+    /// The room's match has ended.
+    RoomEnded,
+    /// The password is not the room's.
+    WrongPassword,
+    /// No more rooms may be opened.
+    TooManyRooms,
+    /// The room's rules have panicked, and the room is gone.
+    RoomFailed,
+    /// An envelope request names no known handler.
+    UnknownHandler,
+    /// An envelope request does not decode.
+    Undecodable,
+    /// An envelope request lacks a field.
+    Missing,
+}
+
+impl ErrorCode {
+    pub(crate) const fn because(self, message: &'static str) -> Refusal {
+        Refusal { code: self, message }
+    }
+}

@@ -1,0 +1,101 @@
+//! The players as a party: the host, readiness, the phase, and what they say to each other.
+
+use super::{Room, check_size};
+use crate::world::{Audience, ErrorCode, Event, ObjectId, Phase, RoomInfo};
+
+impl Room<'_> {
+    /// Its id, name, capacity and the like.
+    pub fn info(&self) -> &RoomInfo {
+        &self.scene.status.info
+    }
+
+    /// The players, in the order they entered.
+    pub fn players(&self) -> Vec<ObjectId> {
+        self.scene.players.clone()
+    }
+
+    /// The player who has been in the room longest.
+    pub fn host(&self) -> Option<ObjectId> {
+        self.scene.status.host
+    }
+
+    /// Where the match stands.
+    pub fn phase(&self) -> Phase {
+        self.info().phase
+    }
+
+    /// Starts the match, ends it, or goes back to waiting, which makes everyone unready.
+    pub fn set_phase(&mut self, phase: Phase) {
+        let status = &mut self.scene.status;
+        if std::mem::replace(&mut status.info.phase, phase) != phase {
+            status.ready.retain(|_| phase != Phase::Waiting);
+            self.tell_status(Audience::Room);
+        }
+    }
+
+    /// Whether a player has said that it is ready.
+    pub fn is_ready(&self, player: ObjectId) -> bool {
+        self.scene.status.ready.contains(&player)
+    }
+
+    /// Marks a player as ready or not.
+    pub fn set_ready(&mut self, player: ObjectId, ready: bool) {
+        if self.is_ready(player) != ready && self.scene.players.contains(&player) {
+            self.scene.status.ready.retain(|&other| other != player);
+            self.scene.status.ready.extend(ready.then_some(player));
+            self.tell_status(Audience::Room);
+        }
+    }
+
+    /// Sends a line of chat to the whole room, from a player or, with `None`, from the server.
+    pub fn say(&mut self, from: Option<ObjectId>, text: &str) {
+        check_size(text.as_bytes());
+        self.sink.emit(self.id, Audience::Room, Event::Chat { from, text });
+    }
+
+    /// Sends a custom packet to the whole room, about an object or none.
+    pub fn send_to_all(&mut self, about: Option<ObjectId>, kind: i32, data: &[u8]) {
+        check_size(data);
+        self.sink.emit(self.id, Audience::Room, Event::Custom { about, kind, data });
+    }
+
+    /// Sends a custom packet to one player, about an object or none.
+    pub fn send_to(&mut self, player: ObjectId, about: Option<ObjectId>, kind: i32, data: &[u8]) {
+        check_size(data);
+        if let Some(client) = self.object(player).and_then(|player| player.client) {
+            self.sink.emit(self.id, Audience::One(client), Event::Custom { about, kind, data });
+        }
+    }
+
+    /// Answers the request at hand with an error, where the client's protocol has them. For a
+    /// move, use [`Self::put_back`].
+    pub fn refuse(&mut self, why: &'static str) {
+        self.shared.refusal = Some(ErrorCode::Refused.because(why));
+    }
+
+    pub(super) fn tell_status(&mut self, audience: Audience) {
+        self.sink.emit(self.id, audience, Event::Status(&self.scene.status));
+    }
+
+    pub(in crate::world) fn seat(&mut self, player: ObjectId) {
+        self.scene.players.push(player);
+        self.count_party();
+    }
+
+    /// For a player that is still among the objects.
+    pub(in crate::world) fn unseat(&mut self, player: ObjectId) {
+        let changes_status = self.host() == Some(player) || self.is_ready(player);
+        self.scene.players.retain(|&other| other != player);
+        self.scene.status.ready.retain(|&other| other != player);
+        self.count_party();
+        if changes_status {
+            let leaver = self.object(player).and_then(|player| player.client);
+            self.tell_status(leaver.map_or(Audience::Room, Audience::AllBut));
+        }
+    }
+
+    fn count_party(&mut self) {
+        let (status, players) = (&mut self.scene.status, &self.scene.players);
+        (status.host, status.info.players) = (players.first().copied(), players.len());
+    }
+}

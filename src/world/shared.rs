@@ -1,0 +1,57 @@
+//! All that rooms have in common.
+
+use super::id::IdCounter;
+use super::room::Scratch;
+use super::{Levels, Map, Rate, Refusal, RulesFactory};
+use rand::SeedableRng;
+use rand::rngs::SmallRng;
+use std::cell::RefCell;
+
+pub struct WorldSettings {
+    /// The rules that rooms may play, by name. The first is the default.
+    pub games: Vec<(String, RulesFactory)>,
+    pub map: Map,
+    pub levels: Levels,
+    pub vision: Option<f32>,
+    pub seed: u64,
+    pub room_size: usize,
+    pub max_rooms: usize,
+    pub max_blob_bytes: usize,
+    pub move_rate: Rate,
+    pub relay_rate: Rate,
+    pub relay_byte_rate: Rate,
+    pub chat_rate: Rate,
+    /// Nodes of path finding in one round of timers.
+    pub path_budget: usize,
+}
+
+pub struct Shared {
+    pub settings: WorldSettings,
+    pub ids: IdCounter,
+    pub rng: RefCell<SmallRng>,
+    pub scratch: Scratch,
+    /// Why the command at hand was not carried out.
+    pub refusal: Option<Refusal>,
+    pub merged_moves: u64,
+    budget_left: usize,
+}
+
+impl Shared {
+    pub fn new(settings: WorldSettings) -> Shared {
+        let (ids, scratch, refusal) = Default::default();
+        let rng = RefCell::new(SmallRng::seed_from_u64(settings.seed));
+        Shared { settings, ids, rng, scratch, refusal, merged_moves: 0, budget_left: 0 }
+    }
+
+    pub fn renew_budget(&mut self) {
+        self.budget_left = self.settings.path_budget;
+    }
+
+    pub fn has_budget(&self) -> bool {
+        self.budget_left > 0
+    }
+
+    pub fn spend(&mut self, nodes: usize) {
+        self.budget_left = self.budget_left.saturating_sub(nodes);
+    }
+}
