@@ -5,6 +5,7 @@
 
 extern crate self as madang;
 
+mod admin;
 mod bots;
 mod cli;
 mod config;

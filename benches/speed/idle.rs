@@ -8,9 +8,15 @@ const CLIENTS: u64 = 10_000;
 pub fn run() -> Result<()> {
     let madang = Server::madang("--protocol pdl --room-size 10")?;
     let bare = Server::bare("--bare pdl --room-size 10")?;
-    for (name, server) in [("madang", madang), ("bare", bare)] {
+    let over_ws = Server::madang("--protocol pdl --room-size 10")?;
+    for (name, server, transport) in
+        [("madang", madang, ""), ("over ws", over_ws, "--ws"), ("bare", bare, "")]
+    {
         let empty = server.resident_bytes()?;
-        let run = load(&server, &format!("--protocol pdl --clients {CLIENTS} --hz 0 --secs 5"))?;
+        let run = load(
+            &server,
+            &format!("--protocol pdl {transport} --clients {CLIENTS} --hz 0 --secs 3"),
+        )?;
         let each = run.resident_bytes.saturating_sub(empty) / CLIENTS;
         println!(
             "  {name:7} {each} bytes for each of {CLIENTS} connections, cpu {:.2}%",

@@ -35,9 +35,9 @@ pub fn envelope(args: &Args) -> Result<()> {
 /// 2,000 connections each ask for a new account at the same moment.
 pub fn rush(args: &Args) -> Result<()> {
     beside_a_room(args, "logins", |server| {
-        let mut sockets = (0..2000)
-            .map(|_| TcpStream::connect(&server.address))
-            .collect::<Result<Vec<_>, _>>()?;
+        let address = server.address_of("listening")?;
+        let mut sockets =
+            (0..2000).map(|_| TcpStream::connect(address)).collect::<Result<Vec<_>, _>>()?;
         let players = Bots::enter(server, PLAYERS)?;
         thread::sleep(Duration::from_millis(300));
         let began = Instant::now();

@@ -9,6 +9,7 @@ mod idle;
 mod lobby;
 mod logins;
 mod rig;
+mod websocket;
 
 use clap::Parser;
 use compare::Comparison;
@@ -65,5 +66,8 @@ fn main() -> anyhow::Result<()> {
     case("arena-scaling", &arena::scaling)?;
     case("arena-walled", &arena::walled)?;
     case("lobby", &lobby::run)?;
+    case("ws-bare", &|| websocket::beside_bare(&args))?;
+    case("ws-sizes", &|| websocket::by_room_size(&args))?;
+    case("watched", &|| websocket::watched(&args))?;
     case("idle", &idle::run)
 }

@@ -28,20 +28,21 @@ impl Process {
         })
     }
 
-    /// The first line of standard error that contains `text`. Later ones are passed on if they
-    /// tell of trouble.
-    fn await_line(&mut self, text: &str) -> Result<String> {
+    /// The lines of standard error up to one that contains `text`, the last first. Later ones are
+    /// passed on if they tell of trouble.
+    fn await_line(&mut self, text: &str) -> Result<Vec<String>> {
         let mut lines = BufReader::new(self.0.stderr.take().context("awaited twice")?)
             .lines()
             .map_while(Result::ok);
-        let report = |line: &String| {
-            if line.contains("error") || line.contains("closed: ") && line.contains("WARN") {
-                eprintln!("{line}");
-            }
+        let mut said: Vec<String> = Vec::new();
+        while said.first().is_none_or(|line| !line.contains(text)) {
+            said.insert(0, lines.next().with_context(|| format!("a process ended with {said:?}"))?);
+        }
+        let is_trouble = |line: &String| {
+            line.contains("error") || line.contains("closed: ") && line.contains("WARN")
         };
-        let line = lines.by_ref().inspect(report).find(|line| line.contains(text));
-        thread::spawn(move || lines.for_each(|line| report(&line)));
-        line.with_context(|| format!("a process ended before it said {text:?}"))
+        thread::spawn(move || lines.filter(is_trouble).for_each(|line| eprintln!("{line}")));
+        Ok(said)
     }
 }
 
@@ -54,22 +55,37 @@ impl Drop for Process {
 
 pub struct Server {
     process: Process,
-    pub address: String,
+    banner: Vec<String>,
 }
 
 impl Server {
     pub fn madang(flags: &str) -> Result<Server> {
-        Server::start(Command::new(MADANG).args(["serve", "--listen", "127.0.0.1:0"]), flags)
+        Server::start(
+            Command::new(MADANG).args(["serve", "--listen", "127.0.0.1:0"]),
+            flags,
+            "connect your client",
+        )
     }
 
     pub fn bare(flags: &str) -> Result<Server> {
-        Server::start(&mut Command::new(env::current_exe()?), flags)
+        Server::start(&mut Command::new(env::current_exe()?), flags, "listening")
     }
 
-    fn start(command: &mut Command, flags: &str) -> Result<Server> {
+    pub fn bun() -> Result<Server> {
+        Server::start(&mut Command::new("bun"), "benches/speed/relay.js", "listening")
+            .context("`bun` does not start")
+    }
+
+    fn start(command: &mut Command, flags: &str, last_line: &str) -> Result<Server> {
         let mut process = Process::start(command, flags, SERVER_CORE)?;
-        let line = process.await_line("listening for")?;
-        Ok(Server { address: line.rsplit(' ').next().unwrap_or_default().into(), process })
+        Ok(Server { banner: process.await_line(last_line)?, process })
+    }
+
+    /// The last word of the first line that it started with and that contains `text`.
+    pub fn address_of(&self, text: &str) -> Result<&str> {
+        let line = self.banner.iter().rfind(|line| line.contains(text));
+        line.and_then(|line| line.rsplit(' ').next())
+            .with_context(|| format!("the server never said {text:?}"))
     }
 
     /// The CPU time of its loop.
@@ -118,10 +134,12 @@ pub struct Bots {
 
 impl Bots {
     pub fn enter(server: &Server, flags: &str) -> Result<Bots> {
-        let args = format!("bots --json --connect {} {flags}", server.address);
+        let address =
+            server.address_of(if flags.contains("--ws") { "WebSocket" } else { "listening" })?;
+        let args = format!("bots --json --connect {address} {flags}");
         let mut process = Process::start(&mut Command::new(MADANG), &args, BOTS_CORE)?;
         let entry_secs =
-            process.await_line("entered")?.rsplit(' ').nth(1).unwrap_or_default().parse()?;
+            process.await_line("entered")?[0].rsplit(' ').nth(1).unwrap_or_default().parse()?;
         Ok(Bots {
             process,
             entry_secs,

@@ -5,6 +5,7 @@
 
 mod gait;
 mod ledger;
+mod line;
 mod report;
 mod swarm;
 
@@ -34,6 +35,9 @@ pub struct Options {
     /// The server
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777")]
     connect: String,
+    /// Connect by WebSocket: --connect is then the server's --ws
+    #[arg(long)]
+    ws: bool,
     /// What the bots speak
     #[arg(long, default_value = "mmo")]
     protocol: Protocol,

@@ -2,15 +2,14 @@
 
 use super::gait::Gait;
 use super::ledger::{Knowledge, Ledger};
+use super::line::Line;
 use super::{ENTRY_PATIENCE, Options};
-use crate::platform::SHORT_IO_IS_FINAL;
 use crate::wire::Protocol;
 use crate::wire::client::{Action, Notice, Watch};
 use anyhow::{Context, Result, bail};
-use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::time::Duration;
 
@@ -19,7 +18,7 @@ const READ_BATCH: usize = 64;
 
 struct Bot {
     /// `None` once the server has closed it.
-    stream: Option<TcpStream>,
+    line: Option<Line>,
     watch: Watch,
     knowledge: Knowledge,
     /// Its account, character and device, where its protocol has one.
@@ -52,13 +51,10 @@ impl Bot {
         Ok(())
     }
 
-    /// Writes what the socket takes. If the connection has failed, the next read says so.
     fn flush(&mut self) {
-        let Some(stream) = &mut self.stream else { return self.unsent.clear() };
-        while !self.unsent.is_empty()
-            && let Ok(written @ 1..) = stream.write(&self.unsent)
-        {
-            self.unsent.drain(..written);
+        match &mut self.line {
+            Some(line) => line.send(&mut self.unsent),
+            None => self.unsent.clear(),
         }
     }
 }
@@ -67,6 +63,7 @@ pub struct Swarm {
     /// The server's addresses; after the first connection, the one that answered.
     server: Vec<SocketAddr>,
     protocol: Protocol,
+    ws: bool,
     gait: Gait,
     seed: u64,
     poll: Poll,
@@ -87,6 +84,7 @@ impl Swarm {
                 .collect(),
             protocol: options.protocol,
             seed: options.seed,
+            ws: options.ws,
             poll: Poll::new()?,
             events: Events::with_capacity(READ_BATCH),
             buffer: vec![0; 256 << 10],
@@ -112,16 +110,14 @@ impl Swarm {
             format!("bot {} cannot connect to {:?}", self.len() + 1, self.server)
         })?;
         self.server = vec![stream.peer_addr()?];
-        stream.set_nodelay(true)?;
-        stream.set_nonblocking(true)?;
-        let mut stream = TcpStream::from_std(stream);
+        let mut line = Line::open(stream, self.ws)?;
         self.poll.registry().register(
-            &mut stream,
+            line.tcp(),
             Token(self.len()),
             Interest::READABLE | Interest::WRITABLE,
         )?;
         let mut bot = Bot {
-            stream: Some(stream),
+            line: Some(line),
             watch: Watch::new(self.protocol),
             knowledge: Knowledge::default(),
             name: format!("bot{}-{}", self.seed, self.len() + 1),
@@ -157,32 +153,17 @@ impl Swarm {
         for event in &self.events {
             let Token(index) = event.token();
             let bot = &mut self.bots[index];
-            while let Some(stream) = &mut bot.stream {
-                match stream.read(&mut self.buffer) {
-                    Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                    Ok(0) | Err(_) => {
-                        bot.stream = None;
-                        self.closed += 1;
-                    }
-                    Ok(count) => {
-                        bot.watch
-                            .receive(
-                                &self.buffer[..count],
-                                &mut self.ledger.view(&mut bot.knowledge),
-                            )
-                            .with_context(|| {
-                                format!(
-                                    "bot {} was sent what breaks a {} client",
-                                    index + 1,
-                                    self.protocol
-                                )
-                            })?;
-                        if count < self.buffer.len() && SHORT_IO_IS_FINAL && !event.is_read_closed()
-                        {
-                            break;
-                        }
-                    }
-                }
+            let take = |bytes: &[u8]| {
+                let checked = bot.watch.receive(bytes, &mut self.ledger.view(&mut bot.knowledge));
+                checked.with_context(|| {
+                    format!("bot {} was sent what breaks a {} client", index + 1, self.protocol)
+                })
+            };
+            if let Some(line) = &mut bot.line
+                && !line.receive(&mut self.buffer, event.is_read_closed(), take)?
+            {
+                bot.line = None;
+                self.closed += 1;
             }
             bot.answer_prompts()?;
             if !bot.has_entered && bot.watch.player().is_some() {

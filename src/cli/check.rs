@@ -8,7 +8,8 @@ pub fn run(options: Options, games: Games) -> Result<()> {
     let data = GameData::read(&options)?;
     let setup = Setup::new(options, data, games)?;
     setup.summary.iter().for_each(|line| println!("{line}"));
-    setup.listeners.iter().for_each(|(address, protocol)| println!("{protocol} on {address}"));
+    setup.listeners.iter().for_each(|port| println!("{port} on {}", port.address));
+    setup.admin.iter().for_each(|admin| println!("the page on {}", admin.address));
     setup.warnings.iter().for_each(|line| println!("warning: {line}"));
     Ok(())
 }

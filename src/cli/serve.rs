@@ -1,14 +1,15 @@
 //! `madang serve`: binds, says where, and runs the loop.
 
 use super::logging;
+use crate::admin;
 use crate::config::{Db, GameData, Games, Options, Setup};
 use crate::engine::Engine;
-use crate::net::{Listener, Server};
+use crate::net::{Address, Listener, Server};
 use crate::platform;
 use crate::store::Sqlite;
 use anyhow::{Context, Result};
 use log::{LevelFilter, info, warn};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
 pub fn run(options: Options, games: Games) -> Result<()> {
     let options = options.over_config_file()?;
@@ -18,39 +19,49 @@ pub fn run(options: Options, games: Games) -> Result<()> {
         Some(path) => format!(" --map {path:?}"),
         None => if options.demo { " --demo" } else { "" }.into(),
     };
-    let Setup { listeners: wanted, wire, db, rules_name, summary, warnings, engine: settings } =
-        Setup::new(options, data, games)?;
+    let setup = Setup::new(options, data, games)?;
     let open_files =
         platform::raise_open_file_limit().context("cannot raise the limit on open files")?;
 
     let (mut listeners, mut bound) = (Vec::new(), Vec::new());
-    for (index, &(address, protocol)) in wanted.iter().enumerate() {
-        let setting = if index == 0 { "--listen" } else { "`listen` in its [[listener]] table" };
-        let listener = Listener::bind(address, protocol.codec(&wire)).with_context(|| {
-            format!("cannot listen on {address} (choose another with {setting})")
-        })?;
-        bound.push((listener.local_addr()?, protocol));
-        listeners.push(listener);
+    for port in &setup.listeners {
+        let socket = bind(port.address, port.setting)?;
+        bound.push((port, socket.local_addr()?));
+        listeners.push(Listener::new(
+            socket,
+            port.protocol.codec(&setup.wire),
+            port.websocket.clone(),
+        ));
     }
-    let max_connections = settings.limits.max_connections;
-    let store = db.map(|db| match db {
-        Db::File(path) => Sqlite::open(&path)
-            .with_context(|| format!("cannot use {} (choose another with --db)", path.display())),
-        Db::Memory => Sqlite::in_memory(),
+    let admin = setup.admin.map(|port| {
+        anyhow::Ok(admin::Settings {
+            listener: bind(port.address, "--admin, or --admin off")?,
+            token: port.token,
+            ws: bound
+                .iter()
+                .find(|(port, _)| port.websocket.is_some())
+                .map(|&(_, address)| address),
+            needs_player_token: setup.engine.verifier.is_some(),
+            rules: setup.engine.world.games.iter().map(|(name, _)| name.clone()).collect(),
+            map: setup.engine.world.map.clone(),
+        })
     });
-    let server = Server::new(Engine::new(settings), listeners, store.transpose()?)?;
+    let admin = admin.transpose()?;
+    let page = admin.as_ref().map(|admin| admin.listener.local_addr()).transpose()?;
+    let max_connections = setup.engine.limits.max_connections;
+    let server =
+        Server::new(Engine::new(setup.engine), listeners, setup.db.map(open).transpose()?, admin)?;
 
     info!("madang {}", env!("CARGO_PKG_VERSION"));
-    summary.iter().for_each(|line| info!("{line}"));
-    warnings.iter().for_each(|line| warn!("{line}"));
+    setup.summary.iter().for_each(|line| info!("{line}"));
+    setup.warnings.iter().for_each(|line| warn!("{line}"));
     if open_files < max_connections as u64 {
         info!("open files are limited to {open_files}, and so are connections (see `ulimit -n`)");
     }
-    for (address, protocol) in &bound {
-        info!("listening for {protocol} on {address}");
-    }
-    let (address, protocol) = (dialled(bound[0].0), bound[0].1);
-    let gait = if rules_name == "arena" { map_flag } else { " --rules roam".into() };
+    bound.iter().for_each(|(port, address)| info!("listening for {port} on {address}"));
+    page.inspect(|&page| info!("play, watch and inspect at http://{}/", dialled(page)));
+    let (protocol, address) = (bound[0].0.protocol, dialled(bound[0].1));
+    let gait = if setup.rules_name == "arena" { map_flag } else { " --rules roam".into() };
     info!(
         "connect your client, or try: madang bots --connect {address} --protocol {protocol}{gait}"
     );
@@ -65,6 +76,20 @@ pub fn run(options: Options, games: Games) -> Result<()> {
         totals.merged_moves
     );
     Ok(())
+}
+
+fn bind(address: Address, setting: &str) -> Result<TcpListener> {
+    address
+        .bind()
+        .with_context(|| format!("cannot listen on {address} (choose another with {setting})"))
+}
+
+fn open(db: Db) -> Result<Sqlite> {
+    match db {
+        Db::File(path) => Sqlite::open(&path)
+            .with_context(|| format!("cannot use {} (choose another with --db)", path.display())),
+        Db::Memory => Sqlite::in_memory(),
+    }
 }
 
 /// What a client on this machine dials to reach a listener.

@@ -3,6 +3,7 @@
 mod files;
 mod games;
 mod options;
+mod ports;
 mod tokens;
 
 pub use files::GameData;
@@ -10,7 +11,6 @@ pub use games::Games;
 pub use options::Options;
 
 use crate::engine::{FlushPolicy, Settings};
-use crate::net::Address;
 use crate::wire::{self, Entry, Protocol};
 use crate::world::{Rate, WorldSettings};
 use anyhow::{Context, Result, ensure};
@@ -18,8 +18,6 @@ use rand::SeedableRng;
 use rand::rngs::{StdRng, SysRng};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-
-const DEFAULT_ADDRESS: Address = Address::Any(7777);
 
 pub enum Db {
     File(PathBuf),
@@ -29,7 +27,8 @@ pub enum Db {
 
 /// A server's set-up, with every default filled in and checked as a whole.
 pub struct Setup {
-    pub listeners: Vec<(Address, Protocol)>,
+    pub listeners: Vec<ports::Port>,
+    pub admin: Option<ports::AdminPort>,
     pub wire: wire::Settings,
     /// `None` for a set-up in which nobody logs in.
     pub db: Option<Db>,
@@ -42,12 +41,8 @@ pub struct Setup {
 
 impl Setup {
     pub fn new(options: Options, mut data: GameData, own_games: Games) -> Result<Setup> {
-        let first =
-            (options.listen.unwrap_or(DEFAULT_ADDRESS), options.protocol.unwrap_or_default());
-        let more = options.listeners.iter().map(|listener| (listener.listen, listener.protocol));
-        let listeners: Vec<_> = [first].into_iter().chain(more).collect();
-
-        let protocols: Vec<_> = listeners.iter().map(|&(_, protocol)| protocol).collect();
+        let (listeners, admin) = (ports::for_players(&options)?, ports::for_admin(&options)?);
+        let protocols: Vec<_> = listeners.iter().map(|port| port.protocol).collect();
         let games = games::choose(own_games, &options, &mut data, &protocols)?;
         let (GameData { map, stats, mut summary, warnings, .. }, rules_name) =
             (data, games[0].0.clone());
@@ -56,10 +51,9 @@ impl Setup {
             entry: options.entry.unwrap_or_default(),
             client_version: options.client_version,
         };
-        let logs_in =
-            |&(_, protocol): &(_, Protocol)| protocol.codec(&wire).profile().entry == Entry::Login;
-        let db = listeners.iter().any(logs_in).then(|| match options.db {
-            Some(path) if path == Path::new(options::DB_OFF) => Db::Memory,
+        let logs_in = |protocol: &Protocol| protocol.codec(&wire).profile().entry == Entry::Login;
+        let db = protocols.iter().any(logs_in).then(|| match options.db {
+            Some(path) if path == Path::new(options::OFF) => Db::Memory,
             path => Db::File(path.unwrap_or("madang.db".into())),
         });
         ensure!(
@@ -109,11 +103,12 @@ impl Setup {
             world,
             flush,
             save_period,
+            drain_time: Duration::from_millis(options.drain_ms.into()),
             limits,
             trusted_proxies,
             verifier,
             secrets: StdRng::try_from_rng(&mut SysRng)?,
         };
-        Ok(Setup { listeners, wire, db, rules_name, summary, warnings, engine })
+        Ok(Setup { listeners, admin, wire, db, rules_name, summary, warnings, engine })
     }
 }

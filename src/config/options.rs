@@ -13,8 +13,9 @@ use serde::Deserialize;
 use std::net::IpAddr;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+use std::str::FromStr;
 
-pub const DB_OFF: &str = "off";
+pub const OFF: &str = "off";
 
 #[derive(Default, clap::Args, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,6 +32,14 @@ pub struct Options {
     /// PORT on all addresses, or HOST:PORT; port 0 picks a free one [default: 7777]
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<Address>,
+
+    /// The same protocol over WebSocket; or `off` [default: --listen's host, its port + 1]
+    #[arg(long, value_name = "ADDR")]
+    pub ws: Option<AddressOrOff>,
+
+    /// The page, metrics and the operator's API; or `off` [default: loopback, --listen's port + 3]
+    #[arg(long, value_name = "ADDR")]
+    pub admin: Option<AddressOrOff>,
 
     /// What rooms play [default: arena for mmo, else roam]
     #[arg(long, value_name = "NAME")]
@@ -86,6 +95,12 @@ pub struct Options {
     #[arg(skip)]
     pub tokens: Option<TokenOptions>,
     #[arg(skip)]
+    pub allowed_origins: Vec<String>,
+    #[arg(skip)]
+    pub admin_token_file: Option<PathBuf>,
+    #[arg(skip)]
+    pub drain_ms: u32,
+    #[arg(skip)]
     pub save_ms: Option<NonZeroU32>,
     #[arg(skip)]
     pub client_version: Option<String>,
@@ -115,6 +130,27 @@ pub struct Options {
 pub struct ListenerOptions {
     pub listen: Address,
     pub protocol: Protocol,
+    pub ws: Option<AddressOrOff>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct AddressOrOff(pub Option<Address>);
+
+impl FromStr for AddressOrOff {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<AddressOrOff, String> {
+        (text != OFF).then(|| text.parse()).transpose().map(AddressOrOff)
+    }
+}
+
+impl TryFrom<String> for AddressOrOff {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<AddressOrOff, String> {
+        text.parse()
+    }
 }
 
 /// Units a second.
@@ -158,6 +194,7 @@ impl Options {
             // The flags describe the first listener, however the file spells it.
             let first = file.listeners.remove(0);
             (file.listen, file.protocol) = (Some(first.listen), Some(first.protocol));
+            file.ws = first.ws.or(file.ws);
         }
         Ok(Options {
             protocol: self.protocol.or(file.protocol),
@@ -173,7 +210,10 @@ impl Options {
             demo: self.demo || file.demo,
             vision: self.vision.or(file.vision),
             entry: self.entry.or(file.entry),
-            db: self.db.or(file.db.clone().filter(|db| db == DB_OFF)).or(beside_file(file.db)),
+            db: self.db.or(file.db.clone().filter(|db| db == OFF)).or(beside_file(file.db)),
+            ws: self.ws.or(file.ws),
+            admin: self.admin.or(file.admin),
+            admin_token_file: beside_file(file.admin_token_file),
             ..file
         })
     }

@@ -1,7 +1,18 @@
 //! Why a session ends.
 
 /// The one reason for which a session ended. The numbers are those of `S_Close`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::FromRepr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    thiserror::Error,
+    strum::FromRepr,
+    strum::IntoStaticStr,
+    strum::EnumCount,
+)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 #[repr(i32)]
 pub enum CloseReason {
@@ -26,7 +37,7 @@ pub enum CloseReason {
     #[error("a packet does not decode")]
     Malformed,
     /// A frame was begun and not finished in time.
-    #[error("a frame was left unfinished (limits.frame_timeout_ms)")]
+    #[error("a frame or a handshake was left unfinished (limits.frame_timeout_ms)")]
     UnfinishedFrame,
     /// Too many frames, for too long.
     #[error("the client sends too many frames (limits.flood_frames_per_sec)")]
@@ -76,6 +87,12 @@ pub enum CloseReason {
     /// Its connection dropped, and it did not come back in time.
     #[error("the client did not resume (limits.resume_timeout_ms)")]
     NotResumed,
+    /// Its WebSocket handshake was not valid, or was refused.
+    #[error("the WebSocket handshake failed")]
+    BadHandshake,
+    /// An operator closed it.
+    #[error("an operator has closed the session")]
+    Kicked,
 }
 
 impl CloseReason {
@@ -86,6 +103,7 @@ impl CloseReason {
             Self::Disconnected
                 | Self::ConnectionLost
                 | Self::Shutdown
+                | Self::Kicked
                 | Self::Replaced
                 | Self::NotResumed
         )

@@ -16,6 +16,8 @@ pub struct Errands {
     under_way: Option<usize>,
     /// When to try saves again, after a failure.
     retry_at: Time,
+    /// When the store was first given what it has not yet done.
+    behind_since: Option<Time>,
 }
 
 impl Errands {
@@ -29,6 +31,10 @@ impl Errands {
 
     pub fn withdraw(&mut self, session: SessionId) {
         self.queries.retain(|&(asker, _)| asker != session);
+    }
+
+    pub fn lag(&self, now: Time) -> Duration {
+        self.behind_since.map_or(Duration::ZERO, |since| now - since)
     }
 
     pub fn unsaved(&self) -> usize {
@@ -47,17 +53,19 @@ impl Errands {
     pub fn take_job(&mut self, now: Time) -> Option<Job> {
         self.next_deadline().filter(|&at| at <= now)?;
         self.under_way = Some(self.saves.len());
+        self.behind_since.get_or_insert(now);
         let saves = std::mem::take(&mut self.saves).into_iter().collect();
         Some(Job { saves, queries: std::mem::take(&mut self.queries) })
     }
 
     pub fn succeeded(&mut self) {
-        self.under_way = None;
+        (self.under_way, self.behind_since) = (None, None);
     }
 
     /// Keeps the saves of a job that failed, but for those that newer ones have replaced.
     pub fn failed(&mut self, saves: Vec<(Owner, Saved)>, now: Time) {
         (self.under_way, self.retry_at) = (None, now + RETRY);
+        self.behind_since.take_if(|_| saves.is_empty());
         for (owner, state) in saves {
             self.saves.entry(owner).or_insert(state);
         }

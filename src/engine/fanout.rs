@@ -96,6 +96,10 @@ impl Fanout {
         }
     }
 
+    pub fn total_queued_bytes(&self) -> usize {
+        self.outboxes.total_bytes
+    }
+
     pub fn queued_bytes(&self, id: SessionId) -> usize {
         self.outboxes.queued(id.slot()).len()
     }

@@ -54,6 +54,7 @@ impl Engine {
             self.journal.parked(session, reason, self.now.time);
             self.world.rebind(seat, None, self.now.time, &mut self.fanout);
             self.unfinished.cancel(id);
+            self.alarms.cancel((id, Alarm::Message));
             self.fanout.leave(id);
             self.fanout.finish(id);
             self.set_alarm(id, Alarm::Resume, self.limits.resume_timeout);

@@ -1,5 +1,6 @@
 //! From a session's bytes to its requests, through the limits on input.
 
+use super::session::Alarm;
 use super::{CloseReason, Engine, Limits, SessionId};
 use crate::wire::{Frame, FrameError};
 use crate::world::Time;
@@ -12,6 +13,7 @@ impl Engine {
         let Some(session) = self.sessions.open_mut(id).filter(|session| session.is_up()) else {
             return;
         };
+        self.journal.counters.bytes_received += bytes.len() as u64;
         session.last_heard = self.now.time;
         let framing = session.codec.profile().framing;
         let mut deframer = std::mem::take(&mut session.deframer);
@@ -44,7 +46,37 @@ impl Engine {
         }
     }
 
+    /// Like [`Self::receive`], for a transport that delivers messages whole.
+    pub fn receive_message(&mut self, id: SessionId, bytes: &[u8]) {
+        self.alarms.cancel((id, Alarm::Message));
+        let frames = self.journal.counters.frames_received;
+        self.receive(id, bytes);
+        if self.journal.counters.frames_received == frames {
+            self.count_towards_flood(id);
+        }
+    }
+
+    /// A message with no whole frame in it, such as a ping, costs as much as one.
+    fn count_towards_flood(&mut self, id: SessionId) {
+        if self
+            .sessions
+            .open_mut(id)
+            .is_some_and(|session| session.flood.count_frame(&self.limits, self.now.time))
+        {
+            self.close(id, CloseReason::Flood);
+        }
+    }
+
+    /// Gives a transport's message that has begun the time of an unfinished frame.
+    pub fn await_rest_of_message(&mut self, id: SessionId) {
+        if self.sessions.open_mut(id).is_some() && !self.alarms.is_set((id, Alarm::Message)) {
+            self.set_alarm(id, Alarm::Message, self.limits.frame_timeout);
+        }
+    }
+
     fn receive_frame(&mut self, id: SessionId, frame: Frame) {
+        self.journal.counters.frames_received += 1;
+        self.taps.received(id, frame.id, frame.body, self.now.unix_ms);
         let session = &mut self.sessions[id];
         if session.flood.count_frame(&self.limits, self.now.time) {
             return self.close(id, CloseReason::Flood);

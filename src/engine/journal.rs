@@ -1,12 +1,15 @@
 //! What the engine counts and logs. Clients cause these lines, so they are rationed; ordinary
 //! comings and goings have a ration of their own, and never crowd out a fault.
 
-use super::CloseReason;
 use super::session::Session;
+use super::{CloseReason, Now};
 use crate::world::{Bucket, ErrorCode, Rate, Refusal, RoomId, Time};
 use log::{Level, log, log_enabled};
+use std::collections::VecDeque;
 use std::fmt::{Arguments, Display};
+use std::net::SocketAddr;
 use std::time::Duration;
+use strum::EnumCount;
 
 /// Totals since the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,11 +27,54 @@ pub struct Counters {
     pub merged_moves: u64,
     /// Rooms that were closed because their rules panicked.
     pub room_failures: u64,
+    /// Moves that the rules did not take as they came.
+    pub refused_moves: u64,
+    /// Frames from clients.
+    pub frames_received: u64,
+    /// Bytes of frames from clients.
+    pub bytes_received: u64,
+    /// Bytes of frames to clients.
+    pub bytes_sent: u64,
+    /// Writes to sockets.
+    pub writes: u64,
 }
+
+/// A histogram of how long the loop's iterations worked.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Iterations {
+    /// Up to each bound, and past the last.
+    pub counts: [u64; Self::BOUNDS_US.len() + 1],
+    pub total: Duration,
+}
+
+impl Iterations {
+    pub const BOUNDS_US: [u128; 9] = [10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000];
+
+    pub fn record(&mut self, time: Duration) {
+        self.counts[Self::BOUNDS_US.partition_point(|&bound| bound * 1000 < time.as_nanos())] += 1;
+        self.total += time;
+    }
+}
+
+/// A session that ended, or a connection that was refused one.
+#[derive(Clone)]
+pub struct Closure {
+    pub session: Option<u32>,
+    pub peer: SocketAddr,
+    pub unix_ms: i64,
+    pub reason: CloseReason,
+    pub message: String,
+}
+
+const RECENT_CLOSES: usize = 100;
 
 #[derive(Default)]
 pub struct Journal {
     pub counters: Counters,
+    pub iterations: Iterations,
+    /// Newest first.
+    pub recent: VecDeque<Closure>,
+    closes: [u64; CloseReason::COUNT],
     ordinary: Bucket,
     faults: Bucket,
     /// Lines left out so far, and when to say so.
@@ -43,21 +89,29 @@ impl Journal {
 
     pub fn closed(
         &mut self,
-        who: impl Display,
+        session: Option<&Session>,
+        peer: SocketAddr,
         reason: CloseReason,
         detail: Option<&dyn Display>,
-        now: Time,
+        now: Now,
     ) {
         self.counters.faults += u64::from(!reason.is_ordinary());
+        self.closes[reason as usize - 1] += 1;
         let level = match reason {
             CloseReason::Shutdown => Level::Debug,
             _ if reason.is_ordinary() => Level::Info,
             _ => Level::Warn,
         };
-        match detail {
-            Some(detail) => self.line(level, format_args!("{who} closed: {reason}: {detail}"), now),
-            None => self.line(level, format_args!("{who} closed: {reason}"), now),
-        }
+        let message = detail.map_or(reason.to_string(), |detail| format!("{reason}: {detail}"));
+        let who = session.map_or(&peer as &dyn Display, |session| session);
+        self.line(level, format_args!("{who} closed: {message}"), now.time);
+        let session = session.map(|session| session.id.number());
+        self.recent.truncate(RECENT_CLOSES - 1);
+        self.recent.push_front(Closure { session, peer, unix_ms: now.unix_ms, reason, message });
+    }
+
+    pub fn closes(&self) -> Vec<(CloseReason, u64)> {
+        (1..).map_while(CloseReason::from_repr).zip(self.closes).collect()
     }
 
     pub fn refused(

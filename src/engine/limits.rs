@@ -11,6 +11,8 @@ use std::time::Duration;
 pub struct Limits {
     #[serde(deserialize_with = "size")]
     pub max_frame_bytes: usize,
+    #[serde(deserialize_with = "size")]
+    pub max_message_bytes: usize,
     #[serde(deserialize_with = "count")]
     pub max_coordinate: u32,
     #[serde(deserialize_with = "size")]
@@ -95,6 +97,7 @@ impl Default for Limits {
     fn default() -> Limits {
         Limits {
             max_frame_bytes: 16 << 10,
+            max_message_bytes: 64 << 10,
             max_coordinate: 10_000_000,
             read_budget_bytes: 64 << 10,
             moves_per_sec: 60,

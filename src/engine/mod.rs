@@ -14,17 +14,20 @@ pub mod job;
 mod journal;
 mod limits;
 mod lobby;
+mod operator;
 mod outbox;
 mod pings;
 mod requests;
 mod seating;
 mod session;
+mod taps;
 mod token;
 
 pub use close::CloseReason;
 pub use fanout::{FlushPolicy, Transport};
-pub use journal::Counters;
+pub use journal::{Counters, Iterations};
 pub use limits::Limits;
+pub use operator::{Overview, SessionInfo};
 pub use session::SessionId;
 pub use token::Verifier;
 
@@ -42,6 +45,7 @@ use std::collections::{HashMap, VecDeque};
 use std::fmt::Display;
 use std::net::SocketAddr;
 use std::time::Duration;
+use taps::{Metered, Taps};
 
 /// How long a session must have kept the server waiting before it may be closed to make room.
 /// Any client's frame can be split for a moment, and any login takes a round trip.
@@ -58,6 +62,7 @@ pub struct Settings {
     pub world: WorldSettings,
     pub flush: FlushPolicy,
     pub save_period: Duration,
+    pub drain_time: Duration,
     pub limits: Limits,
     pub trusted_proxies: Vec<IpNet>,
     pub verifier: Option<Verifier>,
@@ -86,6 +91,9 @@ pub struct Engine {
     unfinished: Timers<SessionId>,
     /// Since when each login has been awaited.
     awaited: Timers<SessionId>,
+    drain_time: Duration,
+    drain_until: Option<Time>,
+    taps: Taps,
     journal: Journal,
     /// The reply being encoded.
     scratch: Vec<u8>,
@@ -109,6 +117,9 @@ impl Engine {
             alarms: Timers::default(),
             unfinished: Timers::default(),
             awaited: Timers::default(),
+            drain_time: settings.drain_time,
+            drain_until: None,
+            taps: Taps::default(),
             journal: Journal::default(),
             scratch: Vec::new(),
             limits: settings.limits,
@@ -129,7 +140,8 @@ impl Engine {
     }
 
     pub fn counters(&self) -> Counters {
-        Counters { merged_moves: self.world.merged_moves(), ..self.journal.counters }
+        let (merged_moves, refused_moves) = self.world.merged_and_refused_moves();
+        Counters { merged_moves, refused_moves, ..self.journal.counters }
     }
 
     /// Whether no session is left, not even one that is still being closed.
@@ -137,7 +149,8 @@ impl Engine {
         self.sessions.is_empty() && self.online.is_empty() && self.resumable.is_empty()
     }
 
-    /// Starts a session for a new connection, or says why it must be dropped at once.
+    /// Makes a session for a new connection, or says why it must be dropped at once. It has the
+    /// time of an unfinished frame to be started.
     pub fn connect(
         &mut self,
         peer: SocketAddr,
@@ -147,19 +160,27 @@ impl Engine {
         if admitted == Err(CloseReason::ServerFull) && self.evict_loiterer() {
             admitted = self.admission.admit(peer.ip());
         }
-        admitted.inspect_err(|&reason| self.journal.closed(peer, reason, None, self.now.time))?;
-        let entry = codec.profile().entry;
+        admitted.inspect_err(|&reason| self.journal.closed(None, peer, reason, None, self.now))?;
         let id = self.sessions.insert(|id| Session::new(id, peer, codec));
         self.fanout.open(id);
-        self.journal.connected(&self.sessions[id], self.now.time);
-        match entry {
+        self.unfinished.set(id, self.now.time);
+        Ok(id)
+    }
+
+    /// Starts a session, once its transport is up and has settled what it speaks.
+    pub fn start(&mut self, id: SessionId, codec: Box<dyn Codec>) {
+        let Some(session) = self.sessions.open_mut(id) else { return };
+        session.codec = codec;
+        self.unfinished.cancel(id);
+        self.journal.connected(session, self.now.time);
+        self.taps.start(id, || session.codec.encoding().into(), 0);
+        match session.codec.profile().entry {
             Entry::OnConnect => self.enter_or_close(id),
             Entry::Login => {
                 self.awaited.set(id, self.now.time);
                 self.reply(id, Reply::Connected);
             }
         }
-        Ok(id)
     }
 
     /// Ends a session. Its room sees a leave now; the connection is closed by a later flush.
@@ -200,7 +221,12 @@ impl Engine {
     pub fn next_timer(&self) -> Option<Time> {
         let frame = self.unfinished.next().map(|since| since + self.limits.frame_timeout);
         let login = self.awaited.next().map(|since| since + self.limits.login_timeout);
-        let others = [self.world.next_deadline(), self.alarms.next(), self.journal.next_deadline()];
+        let others = [
+            self.world.next_deadline(),
+            self.alarms.next(),
+            self.journal.next_deadline(),
+            self.taps.next_deadline(),
+        ];
         others
             .into_iter()
             .chain([frame, login, self.answers.front().map(|_| Time::START)])
@@ -218,6 +244,7 @@ impl Engine {
                 Alarm::Ping => self.ping(id),
                 Alarm::Pong => self.close(id, CloseReason::NoPong),
                 Alarm::Resume => self.close(id, CloseReason::NotResumed),
+                Alarm::Message => self.close(id, CloseReason::UnfinishedFrame),
                 Alarm::Look => self.look(id),
                 Alarm::Save => self.save_periodically(id),
                 Alarm::Store => self.fail_login(
@@ -234,11 +261,14 @@ impl Engine {
             self.close(id, CloseReason::NoLogin);
         }
         self.journal.report_suppressed(now);
+        self.taps.expire(now);
     }
 
     /// Writes what is waiting, as far as the budget goes, and closes connections that are done.
     pub fn flush(&mut self, transport: &mut impl Transport) {
-        self.fanout.flush(self.now.time, transport);
+        let (counters, taps, unix_ms) =
+            (&mut self.journal.counters, &mut self.taps, self.now.unix_ms);
+        self.fanout.flush(self.now.time, &mut Metered { transport, counters, taps, unix_ms });
         while let Some((id, reason)) = self.fanout.pop_failed() {
             self.close(id, reason);
         }
@@ -263,13 +293,19 @@ impl Engine {
         self.alarms.set((id, alarm), self.now.time + delay);
     }
 
-    fn close_because(&mut self, id: SessionId, reason: CloseReason, detail: Option<&dyn Display>) {
+    /// Like [`Self::close`], with more to say in the log.
+    pub fn close_because(
+        &mut self,
+        id: SessionId,
+        reason: CloseReason,
+        detail: Option<&dyn Display>,
+    ) {
         if self.sessions.open_mut(id).is_none() || self.park(id, reason) {
             return;
         }
         let session = &mut self.sessions[id];
         session.closed = Some(reason);
-        self.journal.closed(&*session, reason, detail, self.now.time);
+        self.journal.closed(Some(session), session.peer, reason, detail, self.now);
         self.admission.release(session.peer.ip());
         self.resumable.remove(&session.resume_token);
         self.leave(id);

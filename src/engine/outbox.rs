@@ -29,7 +29,7 @@ struct Outbox {
 pub struct Outboxes {
     boxes: Vec<Option<Outbox>>,
     spare: Vec<BytesMut>,
-    total_bytes: usize,
+    pub total_bytes: usize,
     /// When each session with a full socket last took a byte.
     last_progress: Timers<usize>,
     failed: Vec<(SessionId, CloseReason)>,

@@ -29,6 +29,9 @@ impl Engine {
     }
 
     pub(super) fn enter(&mut self, id: SessionId, wish: Wish) -> Result<(), Refusal> {
+        if self.is_draining() {
+            return Err(ErrorCode::Draining.because("the server is stopping"));
+        }
         let (levels, now) = (self.world.levels(), self.now.time);
         let saved = self
             .saved_state(id)

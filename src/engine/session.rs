@@ -7,9 +7,11 @@ use super::{CloseReason, Now};
 use crate::wire::{Codec, Deframer, Request};
 use crate::world::{Bucket, ClientId, Seat, Time};
 use slab::Slab;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::net::SocketAddr;
 use std::ops::{Index, IndexMut};
+use std::time::Duration;
 
 /// Names a session. Slots are reused at once; the serial number tells their holders apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +21,11 @@ pub struct SessionId {
 }
 
 impl SessionId {
+    /// What the log and the operator know it by.
+    pub fn number(self) -> u32 {
+        self.serial
+    }
+
     /// A small index that no other session has until this one's connection is closed.
     pub fn slot(self) -> usize {
         self.slot as usize
@@ -40,11 +47,12 @@ pub enum Alarm {
     Save,
     Store,
     Resume,
+    Message,
 }
 
 impl Alarm {
-    pub const ALL: [Alarm; 6] =
-        [Self::Ping, Self::Pong, Self::Look, Self::Save, Self::Store, Self::Resume];
+    pub const ALL: [Alarm; 7] =
+        [Self::Ping, Self::Pong, Self::Look, Self::Save, Self::Store, Self::Resume, Self::Message];
 }
 
 /// A session's connection. One that may resume outlives it.
@@ -73,6 +81,7 @@ pub struct Session {
     pub backlog: Option<Vec<(u16, Request)>>,
     /// When the pings that it has not answered were sent, newest first.
     pub pings: Vec<Now>,
+    pub latency: Option<Duration>,
     pub looks: Bucket,
     pub joins: Bucket,
     pub guesses: Bucket,
@@ -100,6 +109,7 @@ impl Session {
             login: None,
             backlog: None,
             pings: Vec::new(),
+            latency: None,
             looks: Bucket::default(),
             refused_characters: 0,
             warned: false,
@@ -121,6 +131,7 @@ impl fmt::Display for Session {
 #[derive(Default)]
 pub struct Sessions {
     slab: Slab<Session>,
+    by_number: BTreeMap<u32, SessionId>,
     last_serial: u32,
 }
 
@@ -129,10 +140,12 @@ impl Sessions {
         self.last_serial = self.last_serial.wrapping_add(1);
         let id = SessionId { slot: self.slab.vacant_key() as u32, serial: self.last_serial };
         self.slab.insert(session(id));
+        self.by_number.insert(id.serial, id);
         id
     }
 
     pub fn remove(&mut self, id: SessionId) -> Session {
+        self.by_number.remove(&id.serial);
         self.slab.remove(id.slot())
     }
 
@@ -143,6 +156,18 @@ impl Sessions {
 
     pub fn ids(&self) -> Vec<SessionId> {
         self.slab.iter().map(|(_, session)| session.id).collect()
+    }
+
+    pub fn by_number(&self, number: u32) -> Option<SessionId> {
+        self.by_number.get(&number).copied()
+    }
+
+    pub fn numbered_from(&self, number: u32) -> impl Iterator<Item = SessionId> {
+        self.by_number.range(number..).map(|(_, &id)| id)
+    }
+
+    pub fn len(&self) -> usize {
+        self.slab.len()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,14 +1,16 @@
 //! The sockets of all sessions, by slot.
 
-use crate::engine::{CloseReason, SessionId, Transport};
+use super::websocket::{Door, WebSocket};
+use crate::engine::{CloseReason, Engine, SessionId, Transport};
 use crate::platform;
 use crate::world::Time;
 use mio::event::Event;
 use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IoSlice, Read, Write};
 use std::net::Shutdown;
+use std::rc::Rc;
 use std::time::Duration;
 
 /// Closing a socket that has unread input resets it, and a reset can destroy output that its peer
@@ -16,9 +18,23 @@ use std::time::Duration;
 const LINGER: Duration = Duration::from_millis(250);
 const MAX_LINGERING: usize = 256;
 
+enum Pipe {
+    Tcp(TcpStream),
+    WebSocket(Box<WebSocket>),
+}
+
+impl Pipe {
+    fn tcp(&mut self) -> Option<&mut TcpStream> {
+        match self {
+            Pipe::Tcp(stream) => Some(stream),
+            Pipe::WebSocket(socket) => socket.tcp(),
+        }
+    }
+}
+
 pub struct Connection {
     pub session: SessionId,
-    stream: TcpStream,
+    pipe: Pipe,
     /// Whether it is on the list of those to read. Events are edge-triggered, so it stays there
     /// until it is known to be drained.
     readable: bool,
@@ -30,16 +46,12 @@ impl Connection {
     /// Notes an event, and names the session if it must now be put on the list to read.
     pub fn note(&mut self, event: &Event) -> Option<SessionId> {
         self.ending |= event.is_read_closed() || event.is_error();
-        let news = (event.is_readable() || self.ending) && !self.readable;
+        // A WebSocket goes on with its handshake, and writes a pong that had to wait, as it is read.
+        let is_websocket = matches!(self.pipe, Pipe::WebSocket(_));
+        let news = (event.is_readable() || self.ending || is_websocket) && !self.readable;
         self.readable |= news;
         news.then_some(self.session)
     }
-}
-
-pub enum Received<'a> {
-    Bytes(&'a [u8]),
-    Nothing,
-    End(CloseReason),
 }
 
 pub struct Connections {
@@ -47,7 +59,7 @@ pub struct Connections {
     peer_timeout: Duration,
     by_slot: Vec<Option<Connection>>,
     /// Sockets that were hung up on, oldest first, and when to close each.
-    lingering: VecDeque<(TcpStream, Time)>,
+    lingering: VecDeque<(Pipe, Time)>,
     /// The time of the last iteration.
     now: Time,
 }
@@ -58,7 +70,13 @@ impl Connections {
         Connections { registry, peer_timeout, by_slot, lingering, now }
     }
 
-    pub fn insert(&mut self, session: SessionId, mut stream: TcpStream) -> io::Result<()> {
+    /// With `upgrade`, the connection is a WebSocket whose messages have that size at most.
+    pub fn insert(
+        &mut self,
+        session: SessionId,
+        mut stream: TcpStream,
+        upgrade: Option<(Rc<Door>, usize)>,
+    ) -> io::Result<()> {
         let slot = session.slot();
         stream.set_nodelay(true)?;
         platform::detect_vanished_peer(&stream, self.peer_timeout)?;
@@ -68,7 +86,13 @@ impl Connections {
             Interest::READABLE | Interest::WRITABLE,
         )?;
         self.by_slot.resize_with(self.by_slot.len().max(slot + 1), || None);
-        self.by_slot[slot] = Some(Connection { session, stream, readable: false, ending: false });
+        let pipe = match upgrade {
+            Some((door, max_message)) => {
+                Pipe::WebSocket(Box::new(WebSocket::accept(stream, door, max_message)))
+            }
+            None => Pipe::Tcp(stream),
+        };
+        self.by_slot[slot] = Some(Connection { session, pipe, readable: false, ending: false });
         Ok(())
     }
 
@@ -76,27 +100,28 @@ impl Connections {
         self.by_slot.get_mut(slot)?.as_mut()
     }
 
-    /// Reads once.
-    pub fn read<'a>(&mut self, session: SessionId, buffer: &'a mut [u8]) -> Received<'a> {
-        let Some(connection) = self.of(session) else { return Received::Nothing };
-        let (received, more) = match connection.stream.read(buffer) {
-            Ok(0) => (Received::End(CloseReason::Disconnected), false),
-            Ok(count) => {
-                let drained = count < buffer.len() && platform::SHORT_IO_IS_FINAL;
-                (Received::Bytes(&buffer[..count]), !drained || connection.ending)
-            }
-            Err(error) => match error.kind() {
-                ErrorKind::WouldBlock => (Received::Nothing, false),
-                ErrorKind::Interrupted => (Received::Nothing, true),
-                _ => (Received::End(CloseReason::ConnectionLost), false),
+    /// Reads at most a bufferful into the engine, and says whether there may be more.
+    pub fn read(&mut self, id: SessionId, buffer: &mut [u8], engine: &mut Engine) -> bool {
+        let Some(connection) = self.of(id) else { return false };
+        connection.readable = match &mut connection.pipe {
+            Pipe::WebSocket(socket) => socket.read(id, buffer.len(), engine),
+            Pipe::Tcp(stream) => match stream.read(buffer) {
+                Ok(count @ 1..) => {
+                    engine.receive(id, &buffer[..count]);
+                    count == buffer.len() || connection.ending || !platform::SHORT_IO_IS_FINAL
+                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => false,
+                Err(error) if error.kind() == ErrorKind::Interrupted => true,
+                ended => {
+                    engine.close(
+                        id,
+                        ended.map_or(CloseReason::ConnectionLost, |_| CloseReason::Disconnected),
+                    );
+                    false
+                }
             },
         };
-        connection.readable = more;
-        received
-    }
-
-    pub fn has_more(&mut self, session: SessionId) -> bool {
-        self.of(session).is_some_and(|connection| connection.readable)
+        connection.readable
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
@@ -120,35 +145,50 @@ impl Connections {
 
 impl Transport for Connections {
     fn write(&mut self, session: SessionId, bytes: &[u8]) -> io::Result<usize> {
-        let stream = &mut self.of(session).ok_or(ErrorKind::NotConnected)?.stream;
-        let mut written = 0;
-        loop {
-            match stream.write(&bytes[written..]) {
-                Ok(count) => {
-                    written += count;
-                    if written == bytes.len() || platform::SHORT_IO_IS_FINAL {
-                        return Ok(written);
-                    }
-                }
-                Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(written),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
+        match &mut self.of(session).ok_or(ErrorKind::NotConnected)?.pipe {
+            Pipe::Tcp(stream) => write_all_it_takes(stream, &[], bytes),
+            Pipe::WebSocket(socket) => socket.write(bytes),
         }
     }
 
     fn close(&mut self, session: SessionId, reason: CloseReason) {
         let connection = self.by_slot.get_mut(session.slot()).and_then(Option::take);
-        let Some(Connection { mut stream, .. }) = connection else { return };
+        let Some(Connection { mut pipe, .. }) = connection else { return };
+        if let Pipe::WebSocket(socket) = &mut pipe {
+            socket.close(reason);
+        }
         let peer_is_gone =
             matches!(reason, CloseReason::Disconnected | CloseReason::ConnectionLost);
-        if !peer_is_gone
-            && self.registry.deregister(&mut stream).and(stream.shutdown(Shutdown::Write)).is_ok()
-        {
+        let hang_up = |stream: &mut TcpStream| {
+            self.registry.deregister(stream).and(stream.shutdown(Shutdown::Write)).is_ok()
+        };
+        if !peer_is_gone && pipe.tcp().is_some_and(hang_up) {
             if self.lingering.len() == MAX_LINGERING {
                 self.lingering.pop_front();
             }
-            self.lingering.push_back((stream, self.now + LINGER));
+            self.lingering.push_back((pipe, self.now + LINGER));
+        }
+    }
+}
+
+/// Writes `header` and then `body`. If the count falls short, an event will say when to go on.
+pub fn write_all_it_takes(stream: &mut TcpStream, header: &[u8], body: &[u8]) -> io::Result<usize> {
+    let mut written: usize = 0;
+    loop {
+        let result = match written.checked_sub(header.len()) {
+            Some(of_body) => stream.write(&body[of_body..]),
+            None => stream.write_vectored(&[IoSlice::new(&header[written..]), IoSlice::new(body)]),
+        };
+        match result {
+            Ok(count) => {
+                written += count;
+                if written == header.len() + body.len() || platform::SHORT_IO_IS_FINAL {
+                    return Ok(written);
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(written),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Listening sockets.
 
+use super::websocket::Door;
 use crate::platform;
 use crate::wire::Codec;
 use crate::world::{Bucket, Rate, Time};
@@ -7,6 +8,7 @@ use mio::net::{TcpListener, TcpStream};
 use socket2::{Domain, Socket, Type};
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::rc::Rc;
 use std::{fmt, str::FromStr};
 
 const BACKLOG: i32 = 4096;
@@ -56,28 +58,57 @@ pub struct Listener {
     pub(super) socket: TcpListener,
     /// What its clients speak.
     pub(super) codec: Box<dyn Codec>,
+    /// Its terms, if its clients come by WebSocket.
+    pub(super) door: Option<Rc<Door>>,
     /// When to accept next; `None` while nobody is waiting.
     pub(super) accept_at: Option<Time>,
     complaints: Bucket,
 }
 
-impl Listener {
-    pub fn bind(address: Address, codec: Box<dyn Codec>) -> io::Result<Listener> {
-        let socket = match address {
-            Address::Only(address) => listen(address)?,
+impl Address {
+    pub fn bind(self) -> io::Result<std::net::TcpListener> {
+        match self {
+            Address::Only(address) => listen(address),
             // Clients dial the first address of their host's name, which is often IPv6.
             Address::Any(port) => match listen((Ipv6Addr::UNSPECIFIED, port).into()) {
                 Err(error) if error.kind() != ErrorKind::AddrInUse => {
-                    listen((Ipv4Addr::UNSPECIFIED, port).into())?
+                    listen((Ipv4Addr::UNSPECIFIED, port).into())
                 }
-                dual_stack => dual_stack?,
+                dual_stack => dual_stack,
             },
-        };
-        Ok(Listener { socket, codec, accept_at: None, complaints: Bucket::default() })
+        }
     }
 
-    pub fn local_addr(&self) -> io::Result<SocketAddr> {
-        self.socket.local_addr()
+    pub fn port(self) -> u16 {
+        match self {
+            Address::Any(port) => port,
+            Address::Only(address) => address.port(),
+        }
+    }
+
+    pub fn with_port(self, port: u16) -> Address {
+        match self {
+            Address::Any(_) => Address::Any(port),
+            Address::Only(address) => Address::Only((address.ip(), port).into()),
+        }
+    }
+}
+
+impl Listener {
+    /// With `allowed_origins`, its clients come by WebSocket.
+    pub fn new(
+        socket: std::net::TcpListener,
+        codec: Box<dyn Codec>,
+        allowed_origins: Option<Vec<String>>,
+    ) -> Listener {
+        let door = allowed_origins.map(|origins| Rc::new(Door::new(codec.fork(), origins)));
+        Listener {
+            socket: TcpListener::from_std(socket),
+            codec,
+            door,
+            accept_at: None,
+            complaints: Bucket::default(),
+        }
     }
 
     /// The next waiting connection. An error means that the machine is out of something.
@@ -109,7 +140,7 @@ impl Listener {
     }
 }
 
-fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
@@ -118,5 +149,5 @@ fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
     socket.listen(BACKLOG)?;
-    Ok(TcpListener::from_std(socket.into()))
+    Ok(socket.into())
 }

@@ -2,18 +2,22 @@
 
 mod connections;
 mod listener;
+pub mod origin;
+mod websocket;
 
 pub use listener::{Address, Listener};
 
+use crate::admin::{self, Ask};
 use crate::engine::{CloseReason, Engine, Now, SessionId};
 use crate::platform;
 use crate::store::{Sqlite, StoreThread};
 use crate::world::Time;
-use connections::{Connections, Received};
+use connections::Connections;
 use mio::{Events, Interest, Poll, Token, Waker};
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 /// A connection's token is its session's slot; the others are far above any slot.
@@ -43,7 +47,10 @@ pub struct Server {
     /// The one buffer that all sessions are read into.
     buffer: Vec<u8>,
     store: Option<StoreThread>,
-    stopping: Arc<AtomicBool>,
+    asks: Option<Receiver<Ask>>,
+    /// Whether the last iteration found an ask, so that another may be waiting.
+    was_asked: bool,
+    signals: Arc<AtomicU32>,
     started: Instant,
 }
 
@@ -52,21 +59,23 @@ impl Server {
         engine: Engine,
         mut listeners: Vec<Listener>,
         store: Option<Sqlite>,
+        admin: Option<admin::Settings>,
     ) -> io::Result<Server> {
         let poll = Poll::new()?;
         for (index, listener) in listeners.iter_mut().enumerate() {
             let token = Token(FIRST_LISTENER + index);
             poll.registry().register(&mut listener.socket, token, Interest::READABLE)?;
         }
-        let stopping = Arc::new(AtomicBool::new(false));
+        let signals = Arc::new(AtomicU32::new(0));
         let waker = Arc::new(Waker::new(poll.registry(), WAKER)?);
         let wake = move || {
             waker.wake().unwrap_or_else(|error| log::error!("cannot wake the loop: {error}"))
         };
         let store = store.map(|store| StoreThread::start(store, wake.clone())).transpose()?;
-        let flag = stopping.clone();
+        let asks = admin.map(|admin| admin::start(admin, wake.clone())).transpose()?;
+        let count = signals.clone();
         platform::on_stop_signal(move || {
-            flag.store(true, Ordering::Relaxed);
+            count.fetch_add(1, Ordering::Relaxed);
             wake();
         })?;
         let limits = engine.limits();
@@ -81,16 +90,28 @@ impl Server {
             poll,
             listeners,
             store,
-            stopping,
+            asks,
+            was_asked: false,
+            signals,
         })
     }
 
-    /// Serves until a signal says to stop, then closes every session.
+    /// Serves until a signal or the operator says to stop, lets players finish unless another
+    /// signal comes, and then saves and closes every session.
     pub fn run(mut self) -> io::Result<Engine> {
-        while !self.stopping.load(Ordering::Relaxed) {
+        while self.signals() == 0 && !self.engine.is_draining() {
             self.iterate(None)?;
         }
+        let signals_that_drain = u32::from(!self.engine.is_draining());
         self.listeners.clear();
+        self.engine.drain();
+        while let Some(end) = self
+            .engine
+            .drained_at()
+            .filter(|&end| self.now() < end && self.signals() <= signals_that_drain)
+        {
+            self.iterate(Some(end))?;
+        }
         self.engine.close_all(CloseReason::Shutdown);
         self.iterate_until(LAST_FLUSH, |server| {
             server.engine.is_empty() && server.connections.none_linger()
@@ -126,7 +147,9 @@ impl Server {
         self.accept(now);
         self.engine.fire_timers();
         self.exchange_with_store()?;
+        self.answer_an_ask();
         self.engine.flush(&mut self.connections);
+        self.engine.note_iteration(self.now() - now);
         Ok(())
     }
 
@@ -145,12 +168,21 @@ impl Server {
         self.engine.take_job().map_or(Ok(()), |job| store.submit(job))
     }
 
+    fn answer_an_ask(&mut self) {
+        let ask = self.asks.as_ref().and_then(|asks| asks.try_recv().ok());
+        self.was_asked = ask.map(|ask| ask(&mut self.engine)).is_some();
+    }
+
+    fn signals(&self) -> u32 {
+        self.signals.load(Ordering::Relaxed)
+    }
+
     fn now(&self) -> Time {
         Time::START + self.started.elapsed()
     }
 
     fn next_deadline(&self) -> Option<Time> {
-        let carried_over = (!self.readable.is_empty()).then_some(Time::START);
+        let carried_over = (self.was_asked || !self.readable.is_empty()).then_some(Time::START);
         let accepts = self.listeners.iter().map(|listener| listener.accept_at);
         let others = [carried_over, self.engine.next_deadline(), self.connections.next_deadline()];
         accepts.chain(others).flatten().min()
@@ -181,14 +213,7 @@ impl Server {
 
     /// Reads each ready session once. One that may have more is carried over.
     fn read(&mut self) {
-        self.readable.retain(|&id| {
-            match self.connections.read(id, &mut self.buffer) {
-                Received::Bytes(bytes) => self.engine.receive(id, bytes),
-                Received::End(reason) => self.engine.close(id, reason),
-                Received::Nothing => {}
-            }
-            self.connections.has_more(id)
-        });
+        self.readable.retain(|&id| self.connections.read(id, &mut self.buffer, &mut self.engine));
     }
 
     fn accept(&mut self, now: Time) {
@@ -203,8 +228,16 @@ impl Server {
                         let Ok(id) = self.engine.connect(peer, listener.codec.fork()) else {
                             continue;
                         };
-                        if self.connections.insert(id, stream).is_err() {
-                            self.engine.close(id, CloseReason::ConnectionLost);
+                        let upgrade = listener
+                            .door
+                            .clone()
+                            .map(|door| (door, self.engine.limits().max_message_bytes));
+                        match self.connections.insert(id, stream, upgrade) {
+                            Ok(()) if listener.door.is_none() => {
+                                self.engine.start(id, listener.codec.fork())
+                            }
+                            Ok(()) => {}
+                            Err(_) => self.engine.close(id, CloseReason::ConnectionLost),
                         }
                     }
                     Err(error) => {

@@ -104,7 +104,7 @@ impl Game {
         setup.engine.secrets = StdRng::seed_from_u64(setup.engine.world.seed);
         let mut game = Game {
             engine: Engine::new(setup.engine),
-            protocol: setup.listeners[0].1,
+            protocol: setup.listeners[0].protocol,
             clients: Clients::default(),
             now: Time::START,
             flushing: true,
@@ -165,6 +165,7 @@ impl Game {
 
     fn connect_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
         let session = self.engine.connect((address, 0).into(), protocol.codec(&self.wire));
+        session.into_iter().for_each(|id| self.engine.start(id, protocol.codec(&self.wire)));
         self.clients.add(Client::new(name, protocol, session));
         self.settle();
         self.player(name)

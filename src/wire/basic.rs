@@ -5,6 +5,7 @@ use super::{Codec, Frame, Malformed, Request};
 use crate::world::{Cell, Command, Event, GameObject, Move};
 use prost::Message;
 use proto::MsgId;
+use std::borrow::Cow;
 
 #[allow(dead_code, reason = "ids 0 to 3 are written by code that all protocols share")]
 pub mod proto {
@@ -14,8 +15,8 @@ pub mod proto {
 pub struct Basic;
 
 impl Codec for Basic {
-    fn encoding(&self) -> &'static str {
-        "basic"
+    fn encoding(&self) -> Cow<'static, str> {
+        "basic".into()
     }
 
     fn fork(&self) -> Box<dyn Codec> {

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::world::{Command, ErrorCode, Event, Move, Refusal, Vec3};
 use prost::Message;
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ const SKINS: u32 = 4;
 
 /// All that the two differ in.
 pub struct Dialect {
-    name: &'static str,
+    pub name: &'static str,
     /// Whether requests and responses have a sequence number, and data is protobuf and not JSON.
     pub sequenced: bool,
     pub sight: Sight,
@@ -30,7 +31,7 @@ pub struct Dialect {
     pub normal: u16,
     pub init: u32,
     pub location: u32,
-    direction: Option<u32>,
+    pub direction: Option<u32>,
     /// For an unknown packet type, an unknown handler, undecodable, missing, no user, and invalid.
     codes: [u32; 6],
 }
@@ -158,8 +159,8 @@ fn init(proto::Init { device_id: id, player_id: skin, latency, speed }: proto::I
 }
 
 impl Codec for Envelope {
-    fn encoding(&self) -> &'static str {
-        self.dialect.name
+    fn encoding(&self) -> Cow<'static, str> {
+        self.dialect.name.into()
     }
 
     fn fork(&self) -> Box<dyn Codec> {

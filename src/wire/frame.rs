@@ -53,6 +53,13 @@ impl Framing {
         self.put(out, id, |out| message.encode(out).expect("a Vec grows to fit"));
     }
 
+    /// The frames of bytes that are known to hold only whole ones.
+    pub fn frames(self, mut bytes: &[u8]) -> impl Iterator<Item = Frame<'_>> {
+        std::iter::from_fn(move || {
+            Some(self.open(bytes.split_off(..self.size(bytes, usize::MAX).ok()?)?))
+        })
+    }
+
     const fn header(self) -> usize {
         match self {
             Framing::Short => 4,

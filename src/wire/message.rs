@@ -70,6 +70,8 @@ pub enum Reply<'a> {
         resumed: bool,
     },
     Time(i64),
+    /// A line of chat from the server.
+    Announcement(&'a str),
     Rooms {
         rooms: &'a [RoomInfo],
         more: bool,

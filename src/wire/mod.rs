@@ -2,9 +2,12 @@
 //! sockets or rules.
 
 mod basic;
+mod catalog;
 pub mod client;
+mod describe;
 mod envelope;
 mod frame;
+mod json;
 mod message;
 mod mmo;
 mod pdl;
@@ -13,13 +16,19 @@ mod protobuf;
 mod tests;
 mod transform;
 
+pub use describe::Describer;
 pub use frame::{Deframer, Frame, FrameError, Framing};
+pub use json::Json;
 pub use message::{Character, Device, Hello, Reply, Request};
+pub use mmo::hello_only;
 
 use crate::world::Event;
+use std::borrow::Cow;
 use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
+
+pub const MAX_CHAT_BYTES: usize = 1000;
 
 const DEFAULT_VERSION: &str = "1.0.0";
 
@@ -60,7 +69,7 @@ impl Protocol {
 
 impl fmt::Display for Protocol {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.codec(&Settings::default()).encoding())
+        f.write_str(&self.codec(&Settings::default()).encoding())
     }
 }
 
@@ -115,7 +124,7 @@ pub struct Pings {
 /// The server's side of a protocol. Each session has a value of its own.
 pub trait Codec {
     /// Codecs with the same encoding turn any event into the same bytes, so they can share them.
-    fn encoding(&self) -> &'static str;
+    fn encoding(&self) -> Cow<'static, str>;
 
     /// Another codec of the same encoding.
     fn fork(&self) -> Box<dyn Codec>;

@@ -4,6 +4,7 @@ use super::frame::MAX_SHORT_BODY;
 use super::{Codec, Frame, Framing, Malformed, Request};
 use crate::world::{Command, Event, GameObject, Move, Vec3};
 use bytes::{Buf, BufMut};
+use std::borrow::Cow;
 
 pub const S_BROADCAST_ENTER_GAME: u16 = 1;
 pub const C_LEAVE_GAME: u16 = 2;
@@ -18,8 +19,8 @@ const MAX_LISTED: usize = (MAX_SHORT_BODY - 2) / 17;
 pub struct Pdl;
 
 impl Codec for Pdl {
-    fn encoding(&self) -> &'static str {
-        "pdl"
+    fn encoding(&self) -> Cow<'static, str> {
+        "pdl".into()
     }
 
     fn fork(&self) -> Box<dyn Codec> {

@@ -5,6 +5,7 @@ use super::{Codec, Frame, Malformed, Request};
 use crate::world::{Command, Event, GameObject, Move, Vec3};
 use prost::Message;
 use proto::MsgId;
+use std::borrow::Cow;
 
 #[allow(dead_code, reason = "ids 0 to 3 are written by code that all protocols share")]
 pub mod proto {
@@ -14,8 +15,8 @@ pub mod proto {
 pub struct Transform;
 
 impl Codec for Transform {
-    fn encoding(&self) -> &'static str {
-        "transform"
+    fn encoding(&self) -> Cow<'static, str> {
+        "transform".into()
     }
 
     fn fork(&self) -> Box<dyn Codec> {

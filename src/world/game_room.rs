@@ -253,11 +253,18 @@ impl GameRoom {
             self.turns.cancel(player);
         }
         if is_step || throttle.moves.take(rate, cx.now) {
-            self.play(cx, |rules, room| rules.on_move(room, player, change));
+            self.offer_move(player, change, cx);
         } else {
             throttle.held = Some(change);
             self.turns.set(player, cx.now + throttle.moves.wait(rate, cx.now));
         }
+    }
+
+    fn offer_move(&mut self, player: ObjectId, change: Move, cx: &mut Context) {
+        self.play(cx, |rules, room| rules.on_move(room, player, change));
+        let reached = self.objects().get(player).map(|player| player.pose.position);
+        cx.shared.refused_moves +=
+            u64::from(change.position.is_some() && change.position != reached);
     }
 
     fn release_held_move(&mut self, player: ObjectId, cx: &mut Context) {
@@ -265,6 +272,6 @@ impl GameRoom {
         let Some(change) = throttle.held.take() else { return };
         throttle.moves.take(cx.shared.settings.move_rate, cx.now);
         self.turns.cancel(player);
-        self.play(cx, |rules, room| rules.on_move(room, player, change));
+        self.offer_move(player, change, cx);
     }
 }

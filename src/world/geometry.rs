@@ -115,7 +115,8 @@ impl From<Cell> for Vec3 {
 }
 
 /// The way that an object faces on the ground.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Direction {
     /// Towards a cell's y + 1.
     Up,

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use std::fmt;
 
 /// What sort of thing an object is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Kind {
     /// Controlled by a client.
@@ -81,8 +82,8 @@ impl IdCounter {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.in_use.is_empty()
+    pub fn in_use(&self) -> usize {
+        self.in_use.len()
     }
 
     pub fn release(&mut self, id: ObjectId) {

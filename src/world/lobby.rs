@@ -3,7 +3,8 @@
 use super::{ObjectId, RoomId};
 
 /// Where a room's match stands. Only its rules change it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[repr(i32)]
 pub enum Phase {
     /// As it is opened.

@@ -39,6 +39,16 @@ impl Map {
                 .contains((self.max.y - y) as usize * self.width() + (x - self.min.x) as usize)
     }
 
+    /// Row by row, from the top left.
+    pub(crate) fn walls(&self) -> impl Iterator<Item = Cell> {
+        self.walls.ones().map(|at| {
+            Cell::new(
+                self.min.x + (at % self.width()) as i32,
+                self.max.y - (at / self.width()) as i32,
+            )
+        })
+    }
+
     pub(crate) fn open_cells(&self) -> usize {
         self.width() * self.height() - self.wall_count
     }

@@ -105,7 +105,8 @@ impl Pose {
 }
 
 /// What an object is doing. Clients animate by it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum State {
     /// Standing.

@@ -48,6 +48,8 @@ pub enum ErrorCode {
     Undecodable,
     /// An envelope request lacks a field.
     Missing,
+    /// The server is stopping, and lets nobody into a room.
+    Draining,
 }
 
 impl ErrorCode {

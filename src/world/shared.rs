@@ -33,6 +33,7 @@ pub struct Shared {
     /// Why the command at hand was not carried out.
     pub refusal: Option<Refusal>,
     pub merged_moves: u64,
+    pub refused_moves: u64,
     budget_left: usize,
 }
 
@@ -40,7 +41,16 @@ impl Shared {
     pub fn new(settings: WorldSettings) -> Shared {
         let (ids, scratch, refusal) = Default::default();
         let rng = RefCell::new(SmallRng::seed_from_u64(settings.seed));
-        Shared { settings, ids, rng, scratch, refusal, merged_moves: 0, budget_left: 0 }
+        Shared {
+            settings,
+            ids,
+            rng,
+            scratch,
+            refusal,
+            merged_moves: 0,
+            refused_moves: 0,
+            budget_left: 0,
+        }
     }
 
     pub fn renew_budget(&mut self) {

@@ -4,7 +4,7 @@ use crate::process::{PROGRAM, Server, refusal, run};
 use std::process::Command;
 
 fn protocols(flags: &[&str], config: &[u8]) -> Vec<String> {
-    let server = Server::spawn(Command::new(PROGRAM).args(flags), config);
+    let server = Server::spawn(Command::new(PROGRAM).args(flags).args(["--ws", "off"]), config);
     server.listeners.iter().map(|(protocol, _)| protocol.clone()).collect()
 }
 

@@ -1,5 +1,6 @@
 //! All integration tests, as one binary so that they link once.
 
+mod admin;
 mod allocations;
 mod arena;
 mod bots;
@@ -22,6 +23,7 @@ mod tokens;
 mod transcript;
 mod transform;
 mod vision;
+mod web;
 
 fn ms(millis: u64) -> std::time::Duration {
     std::time::Duration::from_millis(millis)

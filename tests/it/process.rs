@@ -29,6 +29,7 @@ pub struct Server {
     log: Receiver<String>,
     /// Each listener's protocol and address.
     pub listeners: Vec<(String, SocketAddr)>,
+    pub page: Option<String>,
     pub folder: tempfile::TempDir,
 }
 
@@ -47,13 +48,14 @@ impl Server {
         let stderr = BufReader::new(child.stderr.take().unwrap());
         std::thread::spawn(move || stderr.lines().try_for_each(|line| lines.send(line.unwrap())));
 
-        let mut server = Server { child, log, listeners: Vec::new(), folder };
+        let mut server = Server { child, log, listeners: Vec::new(), page: None, folder };
         let mut line = server.await_log("listening for ");
         while let Some((_, listener)) = line.split_once("listening for ") {
             let (protocol, address) = listener.split_once(" on ").unwrap();
             server.listeners.push((protocol.into(), address.parse().unwrap()));
             line = server.await_log("");
         }
+        server.page = line.split_once("inspect at ").map(|(_, url)| url.into());
         server
     }
 
@@ -81,9 +83,14 @@ impl Server {
     /// Sends a signal, and returns the exit code.
     #[cfg(unix)]
     pub fn signal(&mut self, name: &str) -> Option<i32> {
+        self.send_signal(name);
+        self.child.wait().unwrap().code()
+    }
+
+    #[cfg(unix)]
+    pub fn send_signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        self.child.wait().unwrap().code()
     }
 }
 

@@ -99,6 +99,9 @@ fn a_port_in_use_names_the_flag() {
     let address = taken.local_addr().unwrap().to_string();
     let said = refusal(&["serve", "--listen", &address]);
     assert!(said.contains(&address) && said.contains("--listen"), "{said}");
+    for flag in ["--ws", "--admin"] {
+        assert!(refusal(&["--listen", "127.0.0.1:0", flag, &address]).contains(flag));
+    }
 }
 
 #[cfg(unix)]

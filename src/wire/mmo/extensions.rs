@@ -3,11 +3,9 @@
 use super::VERSION;
 use super::proto::{self, MsgId};
 use crate::wire::protobuf::put;
-use crate::wire::{Hello, Malformed, Reply, Request};
+use crate::wire::{Hello, MAX_CHAT_BYTES, Malformed, Reply, Request};
 use crate::world::{Command, ErrorCode, Event, ObjectId, Refusal, RoomId, RoomStatus, Wish};
 use prost::Message;
-
-const MAX_CHAT_BYTES: usize = 1000;
 
 /// As many ids as are sure to fit a frame.
 const MAX_READY_IDS: usize = 12_000;
@@ -113,6 +111,7 @@ pub fn reply(reply: Reply, unix_ms: i64, out: &mut Vec<u8>) {
         Reply::Closing { reason, message } => {
             put(out, MsgId::SClose, &proto::SClose { reason, message: message.to_string() })
         }
+        Reply::Announcement(text) => encode(Event::Chat { from: None, text }, out),
         Reply::Time(client_time) => {
             put(out, MsgId::STime, &proto::STime { client_time, server_time_ms: unix_ms })
         }

@@ -9,6 +9,7 @@ use crate::world::{Command, Event, GameObject};
 use fields::{position_info, to_move};
 use prost::Message;
 use proto::MsgId;
+use std::borrow::Cow;
 use std::time::Duration;
 
 #[allow(dead_code, reason = "the schema also declares what only clients use")]
@@ -22,14 +23,21 @@ pub const VERSION: i32 = 1;
 #[derive(Clone)]
 pub struct Mmo {
     entry: Entry,
+    /// Whether a hello is the only way in.
+    hello_only: bool,
     has_spoken: bool,
     /// Whether the client has said hello.
     extended: bool,
 }
 
+/// An `mmo` that waits for a hello, whatever the server's entry is.
+pub fn hello_only() -> Box<dyn Codec> {
+    Box::new(Mmo { hello_only: true, ..Mmo::new(Entry::Login) })
+}
+
 impl Mmo {
     pub fn new(entry: Entry) -> Mmo {
-        Mmo { entry, has_spoken: false, extended: false }
+        Mmo { entry, hello_only: false, has_spoken: false, extended: false }
     }
 
     fn pos_info(&self, object: &GameObject) -> Option<proto::PositionInfo> {
@@ -57,8 +65,8 @@ impl Mmo {
 }
 
 impl Codec for Mmo {
-    fn encoding(&self) -> &'static str {
-        if self.extended { "mmo+hello" } else { "mmo" }
+    fn encoding(&self) -> Cow<'static, str> {
+        if self.extended { "mmo+hello" } else { "mmo" }.into()
     }
 
     fn fork(&self) -> Box<dyn Codec> {
@@ -95,7 +103,7 @@ impl Codec for Mmo {
             }
             MsgId::CHello => Request::invalid("C_Hello is valid only as the first frame"),
             _ if self.extended => extensions::decode(id, body)?,
-            _ if self.entry == Entry::OnConnect => Request::UNKNOWN,
+            _ if self.entry == Entry::OnConnect || self.hello_only => Request::UNKNOWN,
             MsgId::CLogin => Request::Login(proto::CLogin::decode(body)?.unique_id),
             MsgId::CCreatePlayer => {
                 Request::CreateCharacter(proto::CCreatePlayer::decode(body)?.name)
@@ -141,6 +149,7 @@ impl Codec for Mmo {
     fn reply(&mut self, reply: Reply, unix_ms: i64, out: &mut Vec<u8>) {
         match reply {
             _ if self.extended => extensions::reply(reply, unix_ms, out),
+            _ if self.hello_only => {}
             Reply::Connected => put(out, MsgId::SConnected, &proto::SConnected {}),
             Reply::LoggedIn(characters) => {
                 let players = characters.into_iter().flatten().map(lobby_info).collect();

@@ -164,12 +164,21 @@ impl RoomManager {
 
     /// Whether no room is open, and no object's id is in use.
     pub fn is_empty(&self) -> bool {
-        self.rooms.is_empty() && self.shared.ids.is_empty()
+        self.census() == (0, 0)
     }
 
-    /// How many moves have been merged into a later one.
-    pub fn merged_moves(&self) -> u64 {
-        self.shared.merged_moves
+    /// How many rooms there are, and how many objects.
+    pub fn census(&self) -> (usize, usize) {
+        (self.rooms.len(), self.shared.ids.in_use())
+    }
+
+    pub fn room(&self, id: RoomId) -> Option<&RoomInfo> {
+        self.rooms.get(&id).map(GameRoom::info)
+    }
+
+    /// How many moves have been merged into a later one, and how many the rules did not take.
+    pub fn merged_and_refused_moves(&self) -> (u64, u64) {
+        (self.shared.merged_moves, self.shared.refused_moves)
     }
 
     fn free_if_empty(&mut self, id: RoomId) {

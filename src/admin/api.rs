@@ -1,0 +1,191 @@
+//! The JSON API. `docs/operations.md` lists the routes.
+
+use super::{Reply, State};
+use crate::engine::{Engine, SessionInfo};
+use crate::wire::{Describer, Frame, MAX_CHAT_BYTES};
+use crate::world::{Cell, GameObject, ObjectId, RoomId, RoomInfo};
+use axum::Json;
+use axum::extract::{Path, Query};
+use axum::http::StatusCode;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+const PAGE: usize = 200;
+const NOT_FOUND: (StatusCode, &str) = (StatusCode::NOT_FOUND, "there is none with that id\n");
+
+#[derive(serde::Deserialize)]
+pub struct Paging {
+    #[serde(default)]
+    after: u32,
+}
+
+#[derive(serde::Deserialize)]
+pub struct Announcement {
+    text: String,
+}
+
+pub async fn health(admin: State) -> Reply<&'static str> {
+    admin.ask(|_| "ok\n").await
+}
+
+pub async fn readiness(admin: State) -> Reply<&'static str> {
+    let draining = admin.ask(|engine| engine.is_draining()).await?;
+    if draining { Err((StatusCode::SERVICE_UNAVAILABLE, "draining\n")) } else { Ok("ok\n") }
+}
+
+pub async fn server(admin: State) -> Json<Value> {
+    let settings = &admin.settings;
+    // With no host of its own, a WebSocket is wherever the page came from.
+    let host = |ws: std::net::SocketAddr| (!ws.ip().is_unspecified()).then(|| ws.ip().to_string());
+    let ws = settings.ws.map(|ws| json!({"host": host(ws), "port": ws.port()}));
+    Json(
+        json!({"version": env!("CARGO_PKG_VERSION"), "ws": ws, "rules": settings.rules, "needs_token": settings.needs_player_token}),
+    )
+}
+
+pub async fn stats(admin: State) -> Reply<Json<Value>> {
+    let now = admin.ask(|engine| engine.overview()).await?;
+    Ok(Json(json!({
+        "sessions": now.sessions, "rooms": now.rooms, "objects": now.objects, "draining": now.draining,
+        "received_bytes": now.counters.bytes_received, "sent_bytes": now.counters.bytes_sent,
+        "iterations": now.iterations.counts.iter().sum::<u64>(), "iteration_seconds": now.iterations.total.as_secs_f64(),
+    })))
+}
+
+/// Walls are runs along a row: x, y and length.
+pub async fn map(admin: State) -> Json<Value> {
+    let (map, mut runs) = (&admin.settings.map, Vec::<[i32; 3]>::new());
+    for Cell { x, y } in map.walls() {
+        match runs.last_mut() {
+            Some([from, row, length]) if (*from + *length, *row) == (x, y) => *length += 1,
+            _ => runs.push([x, y, 1]),
+        }
+    }
+    Json(
+        json!({"min": [map.min().x, map.min().y], "max": [map.max().x, map.max().y], "walls": runs}),
+    )
+}
+
+pub async fn rooms(admin: State, Query(Paging { after }): Query<Paging>) -> Reply<Json<Value>> {
+    let list = move |engine: &mut Engine| {
+        engine.world().rooms_after(RoomId(after)).take(PAGE + 1).cloned().collect::<Vec<_>>()
+    };
+    Ok(page("rooms", admin.ask(list).await?.iter().map(room_info).collect()))
+}
+
+#[derive(Serialize)]
+pub struct Room {
+    room: Value,
+    objects: Vec<Object>,
+}
+
+/// A type of its own, since a page that watches a room asks for a thousand of them several times a second.
+#[derive(Serialize)]
+struct Object {
+    id: i32,
+    kind: &'static str,
+    name: String,
+    position: [f32; 3],
+    facing: &'static str,
+    state: &'static str,
+    hp: i32,
+    max_hp: i32,
+}
+
+impl From<&GameObject> for Object {
+    fn from(object: &GameObject) -> Object {
+        let GameObject { name, pose, stats, .. } = object;
+        Object {
+            id: object.id().to_bits(),
+            kind: object.id().kind().into(),
+            name: name.clone(),
+            position: pose.position.to_array(),
+            facing: pose.facing.into(),
+            state: pose.state.into(),
+            hp: stats.hp,
+            max_hp: stats.max_hp,
+        }
+    }
+}
+
+pub async fn room(admin: State, Path(id): Path<u32>) -> Reply<Json<Room>> {
+    let copy = move |engine: &mut Engine| {
+        let world = engine.world();
+        Some((
+            world.room(RoomId(id))?.clone(),
+            world.objects(RoomId(id)).into_iter().map(Object::from).collect(),
+        ))
+    };
+    let (info, objects) = admin.ask(copy).await?.ok_or(NOT_FOUND)?;
+    Ok(Json(Room { room: room_info(&info), objects }))
+}
+
+pub async fn sessions(admin: State, Query(Paging { after }): Query<Paging>) -> Reply<Json<Value>> {
+    let describe = |session: SessionInfo| {
+        json!({
+            "id": session.number, "peer": session.peer, "protocol": session.encoding, "connected": session.connected,
+            "room": session.room.map(|room| room.0), "player": session.player.map(ObjectId::to_bits),
+            "latency_ms": session.latency.map(|latency| latency.as_secs_f64() * 1e3), "backlog_bytes": session.queued_bytes,
+        })
+    };
+    let sessions = admin.ask(move |engine| engine.sessions_after(after, PAGE + 1)).await?;
+    Ok(page("sessions", sessions.into_iter().map(describe).collect()))
+}
+
+pub async fn packets(admin: State, Path(id): Path<u32>) -> Reply<Json<Value>> {
+    let tap = admin.ask(move |engine| engine.packets(id)).await?.ok_or(NOT_FOUND)?;
+    let (describer, mut packets) = (Describer::new(&tap.encoding), Vec::new());
+    for record in tap.records.iter().rev() {
+        let (direction, described) = match record.received {
+            Some(id) => ("in", vec![describer.received(Frame { id, body: &record.bytes })]),
+            None => ("out", describer.sent(&record.bytes)),
+        };
+        for mut packet in described.into_iter().rev().take(PAGE - packets.len()) {
+            (packet["direction"], packet["unix_ms"]) = (direction.into(), record.unix_ms.into());
+            packets.push(packet);
+        }
+        if packets.len() == PAGE {
+            break;
+        }
+    }
+    Ok(Json(json!({ "packets": packets })))
+}
+
+pub async fn closes(admin: State) -> Reply<Json<Value>> {
+    let closes = admin.ask(Engine::recent_closes).await?.into_iter().map(|close| {
+        json!({"session": close.session, "peer": close.peer, "unix_ms": close.unix_ms, "reason": <&str>::from(close.reason), "message": close.message})
+    });
+    Ok(Json(json!({ "closes": closes.collect::<Vec<_>>() })))
+}
+
+pub async fn kick(admin: State, Path(id): Path<u32>) -> Reply<StatusCode> {
+    admin
+        .ask(move |engine| engine.kick(id))
+        .await?
+        .then_some(StatusCode::NO_CONTENT)
+        .ok_or(NOT_FOUND)
+}
+
+pub async fn announce(
+    admin: State,
+    Json(Announcement { text }): Json<Announcement>,
+) -> Reply<StatusCode> {
+    if text.len() > MAX_CHAT_BYTES {
+        return Err((StatusCode::BAD_REQUEST, "the text is over 1,000 bytes\n"));
+    }
+    admin.ask(move |engine| engine.announce(&text)).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+pub async fn drain(admin: State) -> Reply<StatusCode> {
+    admin.ask(Engine::drain).await.map(|()| StatusCode::ACCEPTED)
+}
+
+fn page(name: &str, mut items: Vec<Value>) -> Json<Value> {
+    let more = items.len() > PAGE;
+    items.truncate(PAGE);
+    Json(json!({name: items, "more": more}))
+}
+
+fn room_info(RoomInfo { id, name, rules, players, capacity, locked, phase }: &RoomInfo) -> Value {
+    json!({"id": id.0, "name": name, "rules": rules, "players": players, "capacity": capacity, "locked": locked, "phase": <&str>::from(phase)})
+}

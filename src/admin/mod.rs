@@ -1,0 +1,133 @@
+//! The admin server: the page, metrics and the operator's API, on a thread of its own. It asks the
+//! loop through a bounded channel and formats the answers here, so a slow viewer costs players nothing.
+
+mod api;
+mod guard;
+mod metrics;
+mod page;
+
+use crate::engine::Engine;
+use crate::world::Map;
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Router, middleware};
+use std::net::{SocketAddr, TcpListener};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+use std::{io, thread};
+
+const MAX_WAITING_ASKS: usize = 32;
+
+/// A loop that has not answered in this long counts as stuck.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Something for the loop to do between two iterations.
+pub type Ask = Box<dyn FnOnce(&mut Engine) + Send>;
+
+/// What is known from the start.
+pub struct Settings {
+    pub listener: TcpListener,
+    pub token: Option<String>,
+    pub ws: Option<SocketAddr>,
+    pub needs_player_token: bool,
+    pub rules: Vec<String>,
+    pub map: Map,
+}
+
+struct Admin {
+    settings: Settings,
+    asks: SyncSender<Ask>,
+    wake: Box<dyn Fn() + Send + Sync>,
+}
+
+type State = axum::extract::State<Arc<Admin>>;
+type Reply<T> = Result<T, (StatusCode, &'static str)>;
+
+impl Admin {
+    async fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&mut Engine) -> T + Send + 'static,
+    ) -> Reply<T> {
+        const STUCK: (StatusCode, &str) =
+            (StatusCode::SERVICE_UNAVAILABLE, "the loop does not answer\n");
+        let (answer, answered) = tokio::sync::oneshot::channel();
+        // An asker that has been told of a failure must not have its kick happen later.
+        let ask = move |engine: &mut Engine| {
+            _ = (!answer.is_closed()).then(|| answer.send(question(engine)))
+        };
+        self.asks.try_send(Box::new(ask)).map_err(|_| STUCK)?;
+        (self.wake)();
+        tokio::time::timeout(PATIENCE, answered).await.map_err(|_| STUCK)?.map_err(|_| STUCK)
+    }
+}
+
+/// Starts the thread, and returns the loop's end of the channel. `wake` follows each ask.
+pub fn start(
+    settings: Settings,
+    wake: impl Fn() + Send + Sync + 'static,
+) -> io::Result<Receiver<Ask>> {
+    let (asks, asked) = mpsc::sync_channel(MAX_WAITING_ASKS);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let listener = settings.listener.try_clone()?;
+    listener.set_nonblocking(true)?;
+    let app = routes(Arc::new(Admin { settings, asks, wake: Box::new(wake) }));
+    thread::Builder::new().name("admin".into()).spawn(move || {
+        let served = runtime.block_on(async {
+            axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await
+        });
+        served.unwrap_or_else(|error| log::error!("the admin server has stopped: {error}"));
+    })?;
+    Ok(asked)
+}
+
+fn routes(admin: Arc<Admin>) -> Router {
+    Router::new()
+        .route("/metrics", get(metrics::render))
+        .route("/api/server", get(api::server))
+        .route("/api/stats", get(api::stats))
+        .route("/api/map", get(api::map))
+        .route("/api/rooms", get(api::rooms))
+        .route("/api/rooms/{id}", get(api::room))
+        .route("/api/sessions", get(api::sessions))
+        .route("/api/sessions/{id}/packets", get(api::packets))
+        .route("/api/sessions/{id}/kick", post(api::kick))
+        .route("/api/closes", get(api::closes))
+        .route("/api/announce", post(api::announce))
+        .route("/api/drain", post(api::drain))
+        .route_layer(middleware::from_fn_with_state(admin.clone(), guard::require_token))
+        .route("/healthz", get(api::health))
+        .route("/readyz", get(api::readiness))
+        .fallback(get(page::file))
+        .layer(middleware::from_fn_with_state(admin.clone(), guard::refuse_other_sites))
+        .with_state(admin)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn health_fails_while_the_loop_does_not_answer() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let settings = Settings {
+            listener,
+            token: None,
+            ws: None,
+            needs_player_token: false,
+            rules: Vec::new(),
+            map: Map::default(),
+        };
+        let (asks, _unanswered) = mpsc::sync_channel(1);
+        let admin = Arc::new(Admin { settings, asks, wake: Box::new(|| {}) });
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_time()
+            .start_paused(true)
+            .build()
+            .unwrap();
+        for _ in ["timed out", "the channel is full"] {
+            let health = runtime.block_on(api::health(axum::extract::State(admin.clone())));
+            assert_eq!(health.unwrap_err().0, StatusCode::SERVICE_UNAVAILABLE);
+        }
+    }
+}

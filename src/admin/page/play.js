@@ -1,0 +1,120 @@
+// Play: a real `mmo` client, over WebSocket with the subprotocol `json`.
+
+import { roomChoice } from "./api.js";
+import { Board } from "./board.js";
+import { find, make, offer, onSubmit, setText } from "./dom.js";
+import { Walker } from "./walk.js";
+
+/** @typedef {{posX: number, posY: number, moveDir: string, position?: {x: number, z: number}}} PositionInfo */
+/** @typedef {{objectId: number, name: string, posInfo: PositionInfo, statInfo: {hp: number, maxHp: number, speed: number}}} ObjectInfo */
+/** @typedef {Omit<import("./api.js").Room, "id"> & {roomId: number}} RoomInfo */
+
+const KEYS = "Arrows or WASD to walk · Space to shoot · F to strike";
+const MAX_CHAT_LINES = 100;
+
+export const board = new Board(find("play-board", HTMLCanvasElement));
+const walker = new Walker(board, send);
+/** @type {WebSocket | undefined} */
+let socket;
+/** @type {import("./api.js").Ground} */
+let ground;
+let roomId = 0;
+
+/** @param {string} id @returns {HTMLInputElement} */
+const input = (id) => find(id, HTMLInputElement);
+
+/** @param {string} type @param {object} [data] @returns {void} */
+function send(type, data) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ type, data }));
+}
+
+/** @param {string} type @param {object} data @returns {void} */
+function changeRoom(type, data) {
+  if (roomId) send("C_LeaveRoom");
+  send(type, data);
+}
+
+/** @param {PositionInfo} info @returns {{x: number, y: number, facing: string}} */
+const placeOf = ({ posX, posY, moveDir, position }) => ({ x: position?.x ?? posX, y: position?.z ?? posY, facing: moveDir });
+
+/** @param {ObjectInfo} object @returns {void} */
+function spawn({ objectId, name, posInfo, statInfo: { hp, maxHp } }) {
+  board.put(objectId, { name, hp, maxHp, ...placeOf(posInfo) });
+}
+
+/** @param {RoomInfo} room @returns {import("./dom.js").Choice} */
+function choiceOf(room) {
+  const join = () => changeRoom("C_JoinRoom", { roomId: room.roomId, password: (room.locked && prompt("Password")) || "" });
+  return roomChoice({ ...room, id: room.roomId }, room.roomId === roomId, room.roomId === roomId ? () => {} : join);
+}
+
+/** @type {Record<string, (data: any) => void>} */
+const handlers = {
+  S_Hello: () => send("C_JoinRoom"),
+  S_EnterGame: ({ player }) => {
+    spawn(player);
+    [board.ownId, walker.speed] = [player.objectId, player.statInfo.speed];
+    // Only a game with no grid sends exact positions.
+    board.ground = player.posInfo.position ? null : ground;
+    setText("status", KEYS);
+  },
+  S_LeaveGame: () => {
+    board.pieces.clear();
+    roomId = 0;
+  },
+  S_Spawn: ({ objects }) => objects.forEach(spawn),
+  S_Despawn: (/** @type {{objectIds: number[]}} */ { objectIds }) => objectIds.forEach((id) => board.pieces.delete(id)),
+  S_Move: ({ objectId, posInfo, corrected }) => (corrected || objectId !== board.ownId) && board.change(objectId, placeOf(posInfo)),
+  S_ChangeHp: ({ objectId, hp }) => board.change(objectId, { hp, flashUntil: performance.now() + 120 }),
+  S_ChangeStat: ({ statInfo: { maxHp } }) => board.change(board.ownId, { maxHp }),
+  S_Room: ({ room }) => {
+    roomId = room.roomId;
+    send("C_ListRooms");
+  },
+  S_RoomList: ({ rooms }) => offer("play-rooms", rooms.map(choiceOf)),
+  S_Chat: ({ objectId, text }) => {
+    const chat = find("chat", HTMLElement);
+    chat.append(make("li", make("b", objectId ? (board.pieces.get(objectId)?.name ?? "someone") : "server"), text));
+    if (chat.children.length > MAX_CHAT_LINES) chat.firstChild?.remove();
+    chat.scrollTop = chat.scrollHeight;
+  },
+  // A skill that is cooling down is no news.
+  S_Error: ({ code, message }) => code !== "ERROR_CODE_REFUSED" && setText("status", `Refused: ${message}`),
+};
+
+/** @param {{host: string | null, port: number}} ws @returns {void} */
+function connect({ host, port }) {
+  if (socket) socket.onmessage = socket.onclose = null;
+  socket?.close();
+  handlers.S_LeaveGame({});
+  socket = new WebSocket(`ws://${host?.includes(":") ? `[${host}]` : (host ?? location.hostname)}:${port}/mmo`, "json");
+  socket.onopen = () => send("C_Hello", { version: 1, name: input("name").value, token: input("player-token").value });
+  socket.onclose = ({ reason }) => setText("status", `Disconnected${reason && `: ${reason}`}`);
+  socket.onmessage = (message) => {
+    const { type, data } = JSON.parse(message.data);
+    handlers[type]?.(data);
+  };
+}
+
+/**
+ * Sets the tab up, and returns what to call when it is shown: an operator who only watches
+ * should not be in a room.
+ * @param {import("./api.js").Server} server @param {import("./api.js").Ground} map @returns {() => void}
+ */
+export function setUp({ ws, rules, needs_token }, map) {
+  if (!ws) return () => setText("status", "To play here, the server needs a WebSocket: see --ws");
+  ground = map;
+  input("name").value = `Guest ${Math.floor(Math.random() * 900 + 100)}`;
+  input("player-token").hidden = !needs_token;
+  find("rules", HTMLElement).append(...rules.map((name) => make("option", name)));
+  onSubmit("connect", () => connect(ws));
+  onSubmit("create", () => changeRoom("C_CreateRoom", { name: input("room-name").value, rules: find("rules", HTMLSelectElement).value }));
+  onSubmit("say", () => {
+    if (input("text").value) send("C_Chat", { text: input("text").value });
+    input("text").value = "";
+  });
+  addEventListener("submit", () => /** @type {HTMLElement | null} */ (document.activeElement)?.blur());
+  window.addEventListener("keydown", (event) => event.target === document.body && !find("play", HTMLElement).hidden && walker.press(event));
+  setInterval(() => send("C_ListRooms"), 2000);
+  return () => (socket ? undefined : needs_token ? setText("status", "Connect with a player token") : connect(ws));
+}

@@ -1,0 +1,91 @@
+//! A bot's connection: TCP, or WebSocket over it.
+
+use crate::platform::SHORT_IO_IS_FINAL;
+use anyhow::{Result, anyhow};
+use mio::net::TcpStream;
+use socket2::SockRef;
+use std::io::{ErrorKind, Read, Write};
+use tungstenite::client::client_with_config;
+use tungstenite::protocol::WebSocketConfig;
+use tungstenite::{Error, Message, WebSocket};
+
+pub enum Line {
+    Tcp(TcpStream),
+    WebSocket(Box<WebSocket<TcpStream>>),
+}
+
+impl Line {
+    /// For WebSocket, first shakes hands, which blocks.
+    pub fn open(stream: std::net::TcpStream, ws: bool) -> Result<Line> {
+        stream.set_nodelay(true)?;
+        if !ws {
+            stream.set_nonblocking(true)?;
+            return Ok(Line::Tcp(TcpStream::from_std(stream)));
+        }
+        stream.set_read_timeout(Some(super::ENTRY_PATIENCE))?;
+        let (url, config) = (
+            format!("ws://{}/", stream.peer_addr()?),
+            WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0),
+        );
+        let (socket, _) = client_with_config(url, TcpStream::from_std(stream), Some(config))
+            .map_err(|error| anyhow!("the handshake failed: {error}"))?;
+        SockRef::from(socket.get_ref()).set_nonblocking(true)?;
+        Ok(Line::WebSocket(Box::new(socket)))
+    }
+
+    pub fn tcp(&mut self) -> &mut TcpStream {
+        match self {
+            Line::Tcp(stream) => stream,
+            Line::WebSocket(socket) => socket.get_mut(),
+        }
+    }
+
+    /// Takes what it can of `unsent`. If the connection has failed, the next read says so.
+    pub fn send(&mut self, unsent: &mut Vec<u8>) {
+        match self {
+            Line::Tcp(stream) => {
+                while !unsent.is_empty()
+                    && let Ok(written @ 1..) = stream.write(unsent)
+                {
+                    unsent.drain(..written);
+                }
+            }
+            Line::WebSocket(socket) if unsent.is_empty() => _ = socket.flush(),
+            Line::WebSocket(socket) => _ = socket.send(Message::binary(std::mem::take(unsent))),
+        }
+    }
+
+    /// Hands on all that has come, and says whether the connection is still open. `ending` is
+    /// whether its end may be waiting behind that.
+    pub fn receive(
+        &mut self,
+        buffer: &mut [u8],
+        ending: bool,
+        mut take: impl FnMut(&[u8]) -> Result<()>,
+    ) -> Result<bool> {
+        loop {
+            match self {
+                Line::Tcp(stream) => match stream.read(buffer) {
+                    Ok(count @ 1..) => {
+                        take(&buffer[..count])?;
+                        if count < buffer.len() && SHORT_IO_IS_FINAL && !ending {
+                            return Ok(true);
+                        }
+                    }
+                    ended => {
+                        return Ok(ended.is_err_and(|error| error.kind() == ErrorKind::WouldBlock));
+                    }
+                },
+                Line::WebSocket(socket) => match socket.read() {
+                    Ok(Message::Binary(bytes)) => take(&bytes)?,
+                    Ok(_) => {}
+                    Err(error) => {
+                        return Ok(
+                            matches!(error, Error::Io(error) if error.kind() == ErrorKind::WouldBlock),
+                        );
+                    }
+                },
+            }
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What an operator can see and do. Each answer is a plain copy, to be formatted on another thread.
+
+use super::journal::{Closure, Iterations};
+use super::taps::Tap;
+use super::{CloseReason, Counters, Engine};
+use crate::wire::Reply;
+use crate::world::{ObjectId, RoomId, Time};
+use std::net::SocketAddr;
+use std::time::Duration;
+
+#[derive(Debug)]
+pub struct Overview {
+    pub counters: Counters,
+    pub closes: Vec<(CloseReason, u64)>,
+    pub iterations: Iterations,
+    pub sessions: usize,
+    pub rooms: usize,
+    pub objects: usize,
+    pub queued_bytes: usize,
+    /// How long the oldest thing that the store has yet to do has waited.
+    pub store_lag: Duration,
+    pub draining: bool,
+}
+
+pub struct SessionInfo {
+    pub number: u32,
+    pub peer: SocketAddr,
+    pub encoding: String,
+    pub room: Option<RoomId>,
+    pub player: Option<ObjectId>,
+    pub connected: bool,
+    pub latency: Option<Duration>,
+    pub queued_bytes: usize,
+}
+
+impl Engine {
+    pub fn overview(&self) -> Overview {
+        let (rooms, objects) = self.world.census();
+        Overview {
+            counters: self.counters(),
+            closes: self.journal.closes(),
+            iterations: self.journal.iterations,
+            sessions: self.sessions.len(),
+            rooms,
+            objects,
+            queued_bytes: self.fanout.total_queued_bytes(),
+            store_lag: self.errands.lag(self.now.time),
+            draining: self.is_draining(),
+        }
+    }
+
+    /// The first `count` sessions with a number above `after`.
+    pub fn sessions_after(&self, after: u32, count: usize) -> Vec<SessionInfo> {
+        let info = |id| {
+            let session = &self.sessions[id];
+            SessionInfo {
+                number: session.id.number(),
+                peer: session.peer,
+                encoding: session.codec.encoding().into(),
+                room: session.seat.map(|seat| seat.room),
+                player: session.seat.map(|seat| seat.player),
+                connected: session.is_up(),
+                latency: session.latency,
+                queued_bytes: self.fanout.queued_bytes(id),
+            }
+        };
+        self.sessions.numbered_from(after.saturating_add(1)).take(count).map(info).collect()
+    }
+
+    /// The latest closes, newest first. While this is being asked, new sessions are recorded.
+    pub fn recent_closes(&mut self) -> Vec<Closure> {
+        self.taps.attend(self.now.time);
+        self.journal.recent.iter().cloned().collect()
+    }
+
+    /// What has been recorded of a session, which is recorded from now on if it was not.
+    pub fn packets(&mut self, number: u32) -> Option<Tap> {
+        self.taps.attend(self.now.time);
+        if let Some(id) = self.sessions.by_number(number) {
+            self.taps.start(
+                id,
+                || self.sessions[id].codec.encoding().into(),
+                self.fanout.queued_bytes(id),
+            );
+        }
+        self.taps.look_at(number)
+    }
+
+    /// Says whether there was such a session.
+    pub fn kick(&mut self, number: u32) -> bool {
+        self.sessions.by_number(number).map(|id| self.close(id, CloseReason::Kicked)).is_some()
+    }
+
+    /// Sends a line of chat from the server to every client that can show one.
+    pub fn announce(&mut self, text: &str) {
+        for id in self.sessions.ids() {
+            self.reply(id, Reply::Announcement(text));
+        }
+    }
+
+    /// Lets nobody new in, and gives those who are playing until the deadline to finish.
+    pub fn drain(&mut self) {
+        if !self.is_draining() {
+            log::info!("draining: players have {:?} to finish", self.drain_time);
+            self.drain_until = Some(self.now.time + self.drain_time);
+            for id in self.sessions.ids() {
+                if self.sessions[id].seat.is_none() {
+                    self.close(id, CloseReason::Shutdown);
+                }
+            }
+        }
+    }
+
+    pub fn is_draining(&self) -> bool {
+        self.drain_until.is_some()
+    }
+
+    /// When a drain is over: at its deadline, or at once if nobody is playing.
+    pub fn drained_at(&self) -> Option<Time> {
+        self.drain_until.map(|until| if self.world.is_empty() { Time::START } else { until })
+    }
+
+    /// Notes how long one iteration of the loop worked.
+    pub fn note_iteration(&mut self, time: Duration) {
+        self.journal.iterations.record(time);
+    }
+}

@@ -1,0 +1,37 @@
+//! Runs the tests in `tests/web/`, which use an independent WebSocket client and a real browser.
+
+use crate::process::Server;
+use std::process::Command;
+
+fn run_in_node(file: &str, config: &str) {
+    let server = Server::start(config);
+    let mut node = Command::new("node");
+    node.args(["--test", file]).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/web"));
+    node.env("TCP_PORT", server.address().port().to_string())
+        .env("WS_PORT", server.listeners[1].1.port().to_string());
+    let output = node.env("PAGE", server.page.as_ref().unwrap()).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}
+
+#[test]
+#[ignore = "needs Node, and `npm ci`"]
+fn websocket() {
+    run_in_node(
+        "websocket.test.js",
+        "protocol = 'pdl'
+         room_size = 1
+         allowed_origins = ['https://game.example']
+         [limits]
+         frame_timeout_ms = 1000
+         moves_per_sec = 1_000_000_000
+         move_burst = 1_000_000
+         flood_secs = 1000
+         max_output_bytes = 100_000_000",
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium, Node, and `npm ci`"]
+fn page() {
+    run_in_node("page.test.js", "");
+}
