@@ -32,18 +32,18 @@ pub fn choose(
         ("arena", Some(protocol)) => {
             bail!("the arena needs the mmo protocol, not {protocol}: use --rules roam")
         }
-        ("arena", None) => {
-            let cells = data.map.open_cells();
-            ensure!(
-                cells > monsters as usize,
-                "the map's {cells} open cells leave none for a player beside {monsters} monsters (see --monsters)"
-            );
-        }
+        ("arena", None) => {}
         _ if monsters > 0 || options.map.is_some() || options.skills.is_some() => {
             data.warnings.push("the map, skills and monsters are for the arena, which is not the default (see --rules)".into());
         }
         _ => {}
     }
+
+    let cells = data.map.open_cells();
+    ensure!(
+        cells > monsters as usize,
+        "the map's {cells} open cells leave none for a player beside {monsters} monsters (see --monsters)"
+    );
 
     let settings = Rc::new(arena::Settings {
         skills: data.skills.clone(),

@@ -43,9 +43,9 @@ impl Engine {
 
     /// Lets a session outlive its connection, if it asked to and has a place to keep.
     pub(super) fn park(&mut self, id: SessionId, reason: CloseReason) -> bool {
+        let may_return = reason.is_a_drop() && !self.is_draining();
         let session = &mut self.sessions[id];
-        let Some(seat) =
-            session.seat.filter(|_| reason.is_a_drop() && !session.resume_token.is_empty())
+        let Some(seat) = session.seat.filter(|_| may_return && !session.resume_token.is_empty())
         else {
             return false;
         };
