@@ -62,3 +62,10 @@ pub fn on_stop_signal(stop: impl Fn() + Send + 'static) -> io::Result<()> {
     })?;
     Ok(())
 }
+
+/// Has the calling thread give way to the loop, when the two must share a core.
+pub fn give_way() {
+    // Elsewhere this would lower the whole process. Failing costs only some delay.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}

@@ -41,16 +41,8 @@ pub fn rush(args: &Args) -> Result<()> {
         let players = Bots::enter(server, PLAYERS)?;
         thread::sleep(Duration::from_millis(300));
         let began = Instant::now();
-        for (n, socket) in sockets.iter_mut().enumerate() {
-            socket.write_all(&[&[10, 0, 11, 0, 10, 4], format!("{n:04}").as_bytes()].concat())?;
-        }
-        // Left to wake for each answer, this would take a core from one of the two being measured.
-        thread::sleep(Duration::from_millis(100));
-        for socket in &mut sockets {
-            let mut connected_and_logged_in = [0; 10];
-            socket.read_exact(&mut connected_and_logged_in)?;
-            ensure!(connected_and_logged_in.ends_with(&[12, 0, 8, 1]), "a login failed");
-        }
+        thread::scope(|scope| scope.spawn(|| log_in_all(&mut sockets)).join())
+            .expect("it does not panic")?;
         let secs = began.elapsed().as_secs_f64();
         Ok((secs, players.finish(server)?))
     })?;
@@ -60,6 +52,21 @@ pub fn rush(args: &Args) -> Result<()> {
             Bots::enter(server, "--rules roam --clients 2000 --at-once 2000 --hz 0 --seed 2")?;
         Ok((newcomers.entry_secs, players.finish(server)?))
     })
+}
+
+/// There is no third core for this, so it gives way to the two processes being measured.
+fn log_in_all(sockets: &mut [TcpStream]) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(10)?;
+    for (n, socket) in sockets.iter_mut().enumerate() {
+        socket.write_all(&[&[10, 0, 11, 0, 10, 4], format!("{n:04}").as_bytes()].concat())?;
+    }
+    for socket in sockets {
+        let mut connected_and_logged_in = [0; 10];
+        socket.read_exact(&mut connected_and_logged_in)?;
+        ensure!(connected_and_logged_in.ends_with(&[12, 0, 8, 1]), "a login failed");
+    }
+    Ok(())
 }
 
 /// `rush` says how long it took, and how [`PLAYERS`] fared meanwhile.

@@ -7,6 +7,7 @@ mod metrics;
 mod page;
 
 use crate::engine::Engine;
+use crate::platform;
 use crate::world::Map;
 use axum::http::StatusCode;
 use axum::routing::{get, post};
@@ -73,6 +74,7 @@ pub fn start(
     listener.set_nonblocking(true)?;
     let app = routes(Arc::new(Admin { settings, asks, wake: Box::new(wake) }));
     thread::Builder::new().name("admin".into()).spawn(move || {
+        platform::give_way();
         let served = runtime.block_on(async {
             axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await
         });

@@ -1,7 +1,7 @@
 //! What all bots together have sent and seen. It is consulted for each delivery, ten million times
-//! a second, so the facts about an object are kept once and each bot keeps only a bit for it, and
-//! a move that reaches a thousand bots as the same bytes is decoded for the first alone.
+//! a second, so the facts about an object are kept once and each bot keeps only a bit for it.
 
+use super::recall::{Delivery, Recall};
 use crate::wire::Frame;
 use crate::wire::client::{Notice, Seen, View};
 use crate::world::{Cell, Kind, Move, ObjectId, Pose, Vec3};
@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 /// A move that takes longer than this to arrive counts as not delivered.
-const MEMORY: Duration = Duration::from_secs(5);
+pub const MEMORY: Duration = Duration::from_secs(5);
 
 /// An object that some bot knows.
 struct Sighted {
@@ -25,21 +25,13 @@ struct Sighted {
     trail: VecDeque<(Pose, Duration)>,
 }
 
-/// How long a frame is taken for the same move: too short for a bot to come back to a cell.
-const RECALL: Duration = Duration::from_millis(20);
-
-/// What a frame with one move in it meant.
-#[derive(Clone, Copy)]
-struct Delivery {
-    packet: u16,
-    mover: usize,
-    /// When the move was due, if it counts.
-    due_us: Option<u64>,
-}
+/// How long a frame is taken for the same move: too short for a bot to come back to a cell, as it
+/// jumps and as it walks.
+const JUMP_RECALL: Duration = Duration::from_secs(1);
+const WALK_RECALL: Duration = Duration::from_millis(20);
 
 pub struct Ledger {
-    /// By the frame's body.
-    recent: FxHashMap<Box<[u8]>, Delivery>,
+    recent: Recall,
     recent_since: Duration,
     index_of: FxHashMap<ObjectId, usize>,
     objects: Slab<Sighted>,
@@ -62,7 +54,7 @@ impl Ledger {
         Ledger {
             taken: bots_walk.then(FxHashMap::default),
             accepted: 0,
-            recent: FxHashMap::default(),
+            recent: Recall::new(),
             recent_since: Duration::ZERO,
             index_of: FxHashMap::default(),
             objects: Slab::new(),
@@ -118,8 +110,10 @@ impl Ledger {
     /// The view of the bot for bytes that have just been read.
     pub fn view<'a>(&'a mut self, bot: &'a mut Knowledge) -> BotView<'a> {
         let now = self.clock();
-        if now.abs_diff(self.recent_since) > RECALL {
-            self.recent.clear();
+        if now.abs_diff(self.recent_since)
+            > if self.taken.is_some() { WALK_RECALL } else { JUMP_RECALL }
+        {
+            self.recent.forget_all();
             self.recent_since = now;
         }
         BotView { now_us: now.as_micros() as u64, ledger: self, bot, last_asked: 0, moved: None }
@@ -142,8 +136,8 @@ pub struct BotView<'a> {
     ledger: &'a mut Ledger,
     bot: &'a mut Knowledge,
     now_us: u64,
-    /// The mover and due time, if the frame at hand holds a move.
-    moved: Option<(usize, Option<u64>)>,
+    /// Set if the frame at hand holds a move.
+    moved: Option<Delivery>,
     /// The index of the object that the notice at hand was checked against.
     last_asked: usize,
 }
@@ -164,7 +158,7 @@ impl BotView<'_> {
         self.bot.known.remove(index);
         self.ledger.objects[index].watchers -= 1;
         if self.ledger.objects[index].watchers == 0 {
-            self.ledger.recent.retain(|_, delivery| delivery.mover != index);
+            self.ledger.recent.forget_all();
             self.ledger.place(index, None);
             self.ledger.index_of.remove(&self.ledger.objects.remove(index).id);
         }
@@ -175,12 +169,12 @@ impl BotView<'_> {
         let trail = &self.ledger.objects[self.last_asked].trail;
         let due = trail.iter().find(|(pose, _)| pose.after(change) == *pose).map(|&(_, due)| due);
         let due_us = due.filter(|&due| due >= self.ledger.warmup).map(|due| due.as_micros() as u64);
-        self.moved = Some((self.last_asked, due_us));
-        self.count(self.last_asked, due_us);
+        let delivery = *self.moved.insert(Delivery { mover: self.last_asked, due_us });
+        self.count(delivery);
     }
 
     #[inline]
-    fn count(&mut self, mover: usize, due_us: Option<u64>) {
+    fn count(&mut self, Delivery { mover, due_us }: Delivery) {
         if let Some(due_us) = due_us {
             self.ledger.accepted += u64::from(mover == self.bot.own);
             self.ledger.delays.saturating_record(self.now_us.saturating_sub(due_us));
@@ -210,17 +204,13 @@ impl View for BotView<'_> {
     /// A bot that does not know the mover is left to decode the frame, and find the fault.
     #[inline]
     fn recall(&mut self, frame: Frame) -> bool {
-        let delivery = self.ledger.recent.get(frame.body).copied();
-        let delivery =
-            delivery.filter(|d| d.packet == frame.id && self.bot.known.contains(d.mover));
-        delivery.inspect(|delivery| self.count(delivery.mover, delivery.due_us)).is_some()
+        let delivery = self.ledger.recent.get(frame).filter(|d| self.bot.known.contains(d.mover));
+        delivery.map(|delivery| self.count(delivery)).is_some()
     }
 
     fn decoded(&mut self, frame: Frame) {
-        if let Some((mover, due_us)) = self.moved.take() {
-            self.ledger
-                .recent
-                .insert(frame.body.into(), Delivery { packet: frame.id, mover, due_us });
+        if let Some(delivery) = self.moved.take() {
+            self.ledger.recent.note(frame, delivery);
         }
     }
 }

@@ -4,14 +4,42 @@ use crate::platform::SHORT_IO_IS_FINAL;
 use anyhow::{Result, anyhow};
 use mio::net::TcpStream;
 use socket2::SockRef;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use tungstenite::client::client_with_config;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Error, Message, WebSocket};
 
 pub enum Line {
     Tcp(TcpStream),
-    WebSocket(Box<WebSocket<TcpStream>>),
+    WebSocket(Box<WebSocket<Thrifty>>),
+}
+
+/// A socket that does not ask the kernel again after a short read, as `tungstenite` would.
+pub struct Thrifty {
+    tcp: TcpStream,
+    /// Whether the last read was short; `None` while that proves nothing.
+    drained: Option<bool>,
+}
+
+impl Read for Thrifty {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.drained == Some(true) {
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        let count = self.tcp.read(buffer)?;
+        self.drained = self.drained.map(|_| count < buffer.len());
+        Ok(count)
+    }
+}
+
+impl Write for Thrifty {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.tcp.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl Line {
@@ -27,16 +55,20 @@ impl Line {
             format!("ws://{}/", stream.peer_addr()?),
             WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0),
         );
-        let (socket, _) = client_with_config(url, TcpStream::from_std(stream), Some(config))
-            .map_err(|error| anyhow!("the handshake failed: {error}"))?;
-        SockRef::from(socket.get_ref()).set_nonblocking(true)?;
+        let (socket, _) = client_with_config(
+            url,
+            Thrifty { tcp: TcpStream::from_std(stream), drained: None },
+            Some(config),
+        )
+        .map_err(|error| anyhow!("the handshake failed: {error}"))?;
+        SockRef::from(&socket.get_ref().tcp).set_nonblocking(true)?;
         Ok(Line::WebSocket(Box::new(socket)))
     }
 
     pub fn tcp(&mut self) -> &mut TcpStream {
         match self {
             Line::Tcp(stream) => stream,
-            Line::WebSocket(socket) => socket.get_mut(),
+            Line::WebSocket(socket) => &mut socket.get_mut().tcp,
         }
     }
 
@@ -63,6 +95,9 @@ impl Line {
         ending: bool,
         mut take: impl FnMut(&[u8]) -> Result<()>,
     ) -> Result<bool> {
+        if let Line::WebSocket(socket) = self {
+            socket.get_mut().drained = (SHORT_IO_IS_FINAL && !ending).then_some(false);
+        }
         loop {
             match self {
                 Line::Tcp(stream) => match stream.read(buffer) {

@@ -6,6 +6,7 @@
 mod gait;
 mod ledger;
 mod line;
+mod recall;
 mod report;
 mod swarm;
 
@@ -185,8 +186,11 @@ fn play(swarm: &mut Swarm, options: &Options, rng: &mut SmallRng) -> Result<()> 
 
 /// Reads on until all is delivered, or deliveries have stopped coming.
 fn await_deliveries(swarm: &mut Swarm) -> Result<()> {
-    let mut last_delivery = Instant::now();
-    while swarm.ledger.awaits_deliveries() && last_delivery.elapsed() < DELIVERY_PATIENCE {
+    let (mut last_delivery, give_up) = (Instant::now(), Instant::now() + ledger::MEMORY);
+    while swarm.ledger.awaits_deliveries()
+        && last_delivery.elapsed() < DELIVERY_PATIENCE
+        && Instant::now() < give_up
+    {
         let before = swarm.ledger.delays.len();
         swarm.receive(Duration::from_millis(10))?;
         if swarm.ledger.delays.len() > before {

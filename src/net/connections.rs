@@ -7,6 +7,7 @@ use crate::world::Time;
 use mio::event::Event;
 use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
+use socket2::SockRef;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IoSlice, Read, Write};
 use std::net::Shutdown;
@@ -177,7 +178,10 @@ pub fn write_all_it_takes(stream: &mut TcpStream, header: &[u8], body: &[u8]) ->
     loop {
         let result = match written.checked_sub(header.len()) {
             Some(of_body) => stream.write(&body[of_body..]),
-            None => stream.write_vectored(&[IoSlice::new(&header[written..]), IoSlice::new(body)]),
+            // `sendmsg` goes to the socket directly, and `writev` by way of the file layer.
+            None => stream.try_io(|| {
+                SockRef::from(&*stream).send_vectored(&[&header[written..], body].map(IoSlice::new))
+            }),
         };
         match result {
             Ok(count) => {

@@ -9,6 +9,7 @@ mod tests;
 pub use sqlite::Sqlite;
 
 use crate::engine::job::{Done, Job};
+use crate::platform;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::{io, thread};
 
@@ -25,6 +26,7 @@ impl StoreThread {
         // The engine has one job under way at a time, so neither channel is ever waited for.
         let ((jobs, inbox), (outbox, done)) = (mpsc::sync_channel(1), mpsc::sync_channel(1));
         let thread = thread::Builder::new().name("store".into()).spawn(move || {
+            platform::give_way();
             while inbox.recv().is_ok_and(|job| outbox.send(store.run(job)).is_ok()) {
                 wake();
             }

@@ -5,10 +5,16 @@ use super::{ClientId, GameObject, Kind, Motion, ObjectId, Pose, Stats};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
+struct Entry {
+    /// Its place in the order of arrival. Ids wrap, so they cannot tell it.
+    arrival: u64,
+    object: GameObject,
+}
+
 #[derive(Default)]
 pub struct ObjectManager {
-    /// Each object, with its place in the order of arrival. Ids wrap, so they cannot tell it.
-    objects: FxHashMap<ObjectId, (u64, GameObject)>,
+    /// Boxed, since a table has about twice the slots that it fills.
+    entries: FxHashMap<ObjectId, Box<Entry>>,
     arrivals: u64,
     creatures: usize,
     /// Built when first asked for, so that a game with no use for it does not pay for it.
@@ -22,11 +28,11 @@ impl ObjectManager {
         }
         self.arrivals += 1;
         self.creatures += usize::from(object.id().kind() != Kind::Projectile);
-        self.objects.insert(object.id(), (self.arrivals, object));
+        self.entries.insert(object.id(), Box::new(Entry { arrival: self.arrivals, object }));
     }
 
     pub fn remove(&mut self, id: ObjectId) -> Option<GameObject> {
-        let (_, object) = self.objects.remove(&id)?;
+        let object = self.entries.remove(&id)?.object;
         if let Some(index) = self.index.get_mut() {
             index.remove(&object);
         }
@@ -35,47 +41,35 @@ impl ObjectManager {
     }
 
     pub fn get(&self, id: ObjectId) -> Option<&GameObject> {
-        self.objects.get(&id).map(|(_, object)| object)
+        self.entries.get(&id).map(|entry| &entry.object)
     }
 
     /// Changes an object's pose, and returns the one that it had.
     pub fn repose(&mut self, id: ObjectId, change: impl FnOnce(Pose) -> Pose) -> Option<Pose> {
-        let (_, object) = self.objects.get_mut(&id)?;
-        let (old, new) = (object.pose, change(object.pose));
-        match self.index.get_mut().filter(|_| old.position != new.position) {
-            Some(index) => {
-                index.remove(object);
-                object.pose = new;
-                index.insert(object);
-            }
-            None => object.pose = new,
-        }
-        Some(old)
-    }
-
-    pub fn stats_mut(&mut self, id: ObjectId) -> Option<&mut Stats> {
-        self.objects.get_mut(&id).map(|(_, object)| &mut object.stats)
-    }
-
-    pub fn blob_mut(&mut self, id: ObjectId) -> Option<&mut Box<[u8]>> {
-        self.objects.get_mut(&id).map(|(_, object)| &mut object.blob)
+        self.reindex(id, |object| {
+            let new = change(object.pose);
+            std::mem::replace(&mut object.pose, new)
+        })
     }
 
     pub fn set_client(&mut self, id: ObjectId, client: Option<ClientId>) {
-        let Some((_, object)) = self.objects.get_mut(&id) else { return };
-        object.client = client;
-        if let Some(index) = self.index.get_mut() {
-            index.remove(object);
-            index.insert(object);
-        }
+        self.reindex(id, |object| object.client = client);
+    }
+
+    pub fn stats_mut(&mut self, id: ObjectId) -> Option<&mut Stats> {
+        self.entries.get_mut(&id).map(|entry| &mut entry.object.stats)
+    }
+
+    pub fn blob_mut(&mut self, id: ObjectId) -> Option<&mut Box<[u8]>> {
+        self.entries.get_mut(&id).map(|entry| &mut entry.object.blob)
     }
 
     pub fn motion_mut(&mut self, id: ObjectId) -> Option<&mut Motion> {
-        self.objects.get_mut(&id)?.1.motion.as_deref_mut()
+        self.entries.get_mut(&id)?.object.motion.as_deref_mut()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &GameObject> {
-        self.objects.values().map(|(_, object)| object)
+        self.entries.values().map(|entry| &entry.object)
     }
 
     pub fn creatures(&self) -> usize {
@@ -83,13 +77,14 @@ impl ObjectManager {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ObjectId> {
-        self.objects.keys().copied()
+        self.entries.keys().copied()
     }
 
     /// These objects, in the order they arrived.
     pub fn in_order(&self, ids: impl IntoIterator<Item = ObjectId>) -> Vec<&GameObject> {
-        let mut found: Vec<_> = ids.into_iter().filter_map(|id| self.objects.get(&id)).collect();
-        found.sort_unstable_by_key(|(arrival, _)| *arrival);
+        let found = ids.into_iter().filter_map(|id| self.entries.get(&id));
+        let mut found: Vec<_> = found.map(|entry| (entry.arrival, &entry.object)).collect();
+        found.sort_unstable_by_key(|&(arrival, _)| arrival);
         found.into_iter().map(|(_, object)| object).collect()
     }
 
@@ -99,5 +94,15 @@ impl ObjectManager {
             self.iter().for_each(|object| index.insert(object));
             index
         })
+    }
+
+    /// Makes a change to what the index has a copy of.
+    fn reindex<T>(&mut self, id: ObjectId, change: impl FnOnce(&mut GameObject) -> T) -> Option<T> {
+        let object = &mut self.entries.get_mut(&id)?.object;
+        let Some(index) = self.index.get_mut() else { return Some(change(object)) };
+        index.remove(object);
+        let result = change(object);
+        index.insert(object);
+        Some(result)
     }
 }

@@ -56,30 +56,36 @@ impl Watch {
 
     /// Reads bytes from the server into `view`.
     pub fn receive(&mut self, bytes: &[u8], view: &mut impl View) -> Result<(), Fault> {
-        let framing = self.dialect.framing();
-        let flow = self.deframer.feed(framing, bytes, usize::MAX, |frame| {
+        let Watch { dialect, deframer, player } = self;
+        let framing = dialect.framing();
+        let flow = deframer.feed(framing, bytes, usize::MAX, |frame| {
             // A list of locations means something else to each client.
             if framing == Framing::Short && view.recall(frame) {
                 return ControlFlow::Continue(());
             }
-            let mut fault = None;
-            let decoded = self.dialect.decode(frame, &mut |notice| match check(
-                &notice,
-                &mut self.player,
-                view,
-            ) {
-                Ok(()) => view.apply(notice),
-                Err(why) => fault = fault.take().or(Some(Fault::Order(why, Box::new(notice)))),
-            });
-            view.decoded(frame);
-            match (decoded, fault) {
-                (Err(why), _) => ControlFlow::Break(Fault::Packet(frame.id, why)),
-                (_, Some(fault)) => ControlFlow::Break(fault),
-                _ => ControlFlow::Continue(()),
-            }
+            decode(frame, &mut **dialect, player, view)
+                .map_or_else(ControlFlow::Break, ControlFlow::Continue)
         })?;
-        flow.break_value().map_or(Ok(()), Err)
+        flow.break_value().map_or(Ok(()), |fault| Err(*fault))
     }
+}
+
+/// Kept out of the loop over frames, which for the bots must stay small.
+#[inline(never)]
+fn decode(
+    frame: Frame,
+    dialect: &mut dyn Dialect,
+    player: &mut Option<ObjectId>,
+    view: &mut impl View,
+) -> Result<(), Box<Fault>> {
+    let mut fault = None;
+    let decoded = dialect.decode(frame, &mut |notice| match check(&notice, player, view) {
+        Ok(()) => view.apply(notice),
+        Err(why) => _ = fault.get_or_insert(Fault::Order(why, Box::new(notice))),
+    });
+    view.decoded(frame);
+    decoded.map_err(|why| Fault::Packet(frame.id, why))?;
+    fault.map_or(Ok(()), |fault| Err(fault.into()))
 }
 
 #[inline]

@@ -103,7 +103,7 @@ impl RoomManager {
             phase: Phase::Waiting,
         };
         let origin = Origin { game, by_client: matches!(wish, Wish::New { .. }) };
-        self.rooms.insert(id, GameRoom::new(info, origin, password.into()));
+        self.rooms.insert(id, Box::new(GameRoom::new(info, origin, password.into())));
         self.in_order.insert(id);
         self.visit(id, now, sink, GameRoom::open).map(|()| id).ok_or(FAILED)
     }

@@ -34,7 +34,8 @@ struct Wreck {
 
 pub struct RoomManager {
     shared: Shared,
-    rooms: FxHashMap<RoomId, GameRoom>,
+    /// Boxed, since a table has about twice the slots that it fills.
+    rooms: FxHashMap<RoomId, Box<GameRoom>>,
     in_order: BTreeSet<RoomId>,
     vacancies: Vacancies,
     /// Each room's earliest timer.
@@ -150,7 +151,7 @@ impl RoomManager {
 
     /// The objects of a room, in the order they arrived.
     pub fn objects(&self, room: RoomId) -> Vec<&GameObject> {
-        let objects = self.rooms.get(&room).map(GameRoom::objects);
+        let objects = self.rooms.get(&room).map(|room| room.objects());
         objects.map(|objects| objects.in_order(objects.ids())).unwrap_or_default()
     }
 
@@ -173,7 +174,7 @@ impl RoomManager {
     }
 
     pub fn room(&self, id: RoomId) -> Option<&RoomInfo> {
-        self.rooms.get(&id).map(GameRoom::info)
+        self.rooms.get(&id).map(|room| room.info())
     }
 
     /// How many moves have been merged into a later one, and how many the rules did not take.
