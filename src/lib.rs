@@ -8,6 +8,7 @@ extern crate self as madang;
 mod admin;
 mod bots;
 mod cli;
+mod codegen;
 mod config;
 mod data;
 mod engine;

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check;
+mod generate;
 mod logging;
 mod serve;
 
@@ -29,6 +30,9 @@ enum Command {
     Check(Box<Options>),
     /// Put load on a server, and check and time what it sends
     Bots(bots::Options),
+    /// Write a client's code from a .proto file
+    #[command(subcommand)]
+    Gen(generate::Language),
 }
 
 /// The `madang` program, with all its commands and flags, and any rules of your own.
@@ -77,6 +81,7 @@ impl Server {
             Command::Serve(options) => serve::run(*options, self.games),
             Command::Check(options) => check::run(*options, self.games),
             Command::Bots(options) => bots::run(&options),
+            Command::Gen(language) => generate::run(language),
         };
         outcome.map_or_else(
             |error| {

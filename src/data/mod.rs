@@ -2,6 +2,7 @@
 
 mod entry;
 mod map;
+mod schema;
 pub mod skill_table;
 mod skills;
 mod stats;
@@ -9,6 +10,7 @@ mod stats;
 mod tests;
 
 pub use map::{MapError, demo_map, parse_map};
+pub use schema::read_schema;
 pub use skills::parse_skills;
 pub use stats::parse_stats;
 

@@ -6,6 +6,7 @@ mod arena;
 mod bots;
 mod combat;
 mod config;
+mod csharp;
 mod envelope;
 mod library;
 mod limits;

@@ -1,0 +1,1 @@
+//! Generated C# and the Unity package, under Mono.
