@@ -12,9 +12,20 @@ pub fn decode(protocol: Protocol, bytes: &[u8]) {
     // The first byte decides how the sender has come in.
     let Some((&way, bytes)) = bytes.split_first() else { return };
     let logs_in = way & 1 == 1 || matches!(protocol, Protocol::Envelope | Protocol::EnvelopeSeq);
-    let mut game =
-        Game::new(if logs_in { "rules = 'roam'\nentry = 'login'" } else { "rules = 'roam'" });
-    game.join_as("bystander", Protocol::Transform);
+    let mut game = Game::new(match protocol {
+        Protocol::Schema => concat!(
+            "relay = ['C_Chat']\nschema = '",
+            env!("CARGO_MANIFEST_DIR"),
+            "/../examples/dice.proto'"
+        ),
+        _ if logs_in => "rules = 'roam'\nentry = 'login'",
+        _ => "rules = 'roam'",
+    });
+    // One of the schema decodes what is passed on, which the built-in protocols do not have.
+    game.join_as(
+        "bystander",
+        if protocol == Protocol::Schema { protocol } else { Protocol::Transform },
+    );
     if way & 2 == 0 { game.join_as("sender", protocol) } else { game.connect("sender", protocol) }
         .stop_checking()
         .send(bytes);

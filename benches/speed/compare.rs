@@ -32,46 +32,56 @@ impl Comparison {
     }
 
     pub fn run(&self, args: &Args) -> Result<()> {
-        let mut pairs = Vec::new();
-        for pair in 0..args.pairs {
-            let bots = |side: &Side| format!("{} --secs {} --seed {pair}", side.bots, args.secs);
-            let flags = format!("{} {}", self.madang.server, args.serve);
-            let madang = || load(&Server::madang(&flags)?, &bots(&self.madang));
-            let bare = || load(&Server::bare(&self.bare.server)?, &bots(&self.bare));
-            pairs.push(if pair % 2 == 0 {
-                [madang()?, bare()?]
-            } else {
-                let first = bare()?;
-                [madang()?, first]
-            });
-        }
-
-        for (side, name) in ["madang", "bare"].into_iter().enumerate() {
-            let of =
-                |figure: fn(&Outcome) -> f64| median(pairs.iter().map(|pair| figure(&pair[side])));
-            let least = pairs.iter().map(|pair| pair[side].delivered_share.unwrap_or(0.0));
-            println!(
-                "  {name:7} p50 {:6.2} ms  p99 {:6.2} ms  cpu {:3.0}%  {:5.1} MiB  {:5.2} M deliveries/s  accepted {:.1}%  worst run delivered {:.4}%",
-                of(p50),
-                of(p99),
-                of(|run| run.cpu * 100.0),
-                of(|run| run.resident_bytes as f64 / f64::from(1 << 20)),
-                of(|run| run.delivered_per_sec / 1e6),
-                of(|run| run.accepted_share.unwrap_or(0.0) * 100.0),
-                least.fold(f64::INFINITY, f64::min) * 100.0,
-            );
-        }
-        let ratio = |figure: fn(&Outcome) -> f64| {
-            median(pairs.iter().map(|[ours, bare]| figure(ours) / figure(bare)))
-        };
-        println!(
-            "  ratio   p50 {:6.2}     p99 {:6.2}     (median of {} pairs)",
-            ratio(p50),
-            ratio(p99),
-            args.pairs
-        );
-        Ok(())
+        let madang = || Server::madang(&format!("{} {}", self.madang.server, args.serve));
+        let bare = || Server::bare(&self.bare.server);
+        in_pairs([("madang", &madang, &self.madang.bots), ("bare", &bare, &self.bare.bots)], args)
     }
+}
+
+/// Two set-ups of madang, the second as the baseline.
+pub fn servers([(first, ours), (second, base)]: [(&str, Side); 2], args: &Args) -> Result<()> {
+    let start = |side: &Side| Server::madang(&format!("{} {}", side.server, args.serve));
+    in_pairs([(first, &|| start(&ours), &ours.bots), (second, &|| start(&base), &base.bots)], args)
+}
+
+/// A name, a way to start a server, and the bots' flags.
+type Contender<'a> = (&'a str, &'a dyn Fn() -> Result<Server>, &'a str);
+
+fn in_pairs(sides: [Contender; 2], args: &Args) -> Result<()> {
+    let mut pairs = Vec::new();
+    for pair in 0..args.pairs {
+        let run = |(_, start, bots): Contender| {
+            load(&start()?, &format!("{bots} --secs {} --seed {pair}", args.secs))
+        };
+        let mut outcomes = [run(sides[pair % 2])?, run(sides[1 - pair % 2])?];
+        outcomes.rotate_left(pair % 2);
+        pairs.push(outcomes);
+    }
+
+    for (side, (name, ..)) in sides.into_iter().enumerate() {
+        let of = |figure: fn(&Outcome) -> f64| median(pairs.iter().map(|pair| figure(&pair[side])));
+        let least = pairs.iter().map(|pair| pair[side].delivered_share.unwrap_or(0.0));
+        println!(
+            "  {name:7} p50 {:6.2} ms  p99 {:6.2} ms  cpu {:3.0}%  {:5.1} MiB  {:5.2} M deliveries/s  accepted {:.1}%  worst run delivered {:.4}%",
+            of(p50),
+            of(p99),
+            of(|run| run.cpu * 100.0),
+            of(|run| run.resident_bytes as f64 / f64::from(1 << 20)),
+            of(|run| run.delivered_per_sec / 1e6),
+            of(|run| run.accepted_share.unwrap_or(0.0) * 100.0),
+            least.fold(f64::INFINITY, f64::min) * 100.0,
+        );
+    }
+    let ratio = |figure: fn(&Outcome) -> f64| {
+        median(pairs.iter().map(|[ours, bare]| figure(ours) / figure(bare)))
+    };
+    println!(
+        "  ratio   p50 {:6.2}     p99 {:6.2}     (median of {} pairs)",
+        ratio(p50),
+        ratio(p99),
+        args.pairs
+    );
+    Ok(())
 }
 
 fn p50(run: &Outcome) -> f64 {

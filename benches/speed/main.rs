@@ -12,7 +12,7 @@ mod rig;
 mod websocket;
 
 use clap::Parser;
-use compare::Comparison;
+use compare::{Comparison, Side};
 
 #[derive(Parser)]
 struct Args {
@@ -59,6 +59,15 @@ fn main() -> anyhow::Result<()> {
     case("transform", &|| {
         let madang = Comparison::relay("transform", 500, 500).madang;
         Comparison { madang, ..Comparison::relay("pdl", 500, 500) }.run(&args)
+    })?;
+    case("schema", &|| {
+        let with = |flags: &str| Side {
+            server: flags.into(),
+            bots: format!("{flags} --clients 1000 --hz 10"),
+        };
+        let sides =
+            [("schema", with("--schema proto/basic.proto")), ("basic", with("--protocol basic"))];
+        compare::servers(sides, &args)
     })?;
     case("envelope", &|| logins::envelope(&args))?;
     case("logins", &|| logins::rush(&args))?;

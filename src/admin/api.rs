@@ -2,7 +2,7 @@
 
 use super::{Reply, State};
 use crate::engine::{Engine, SessionInfo};
-use crate::wire::{Describer, Frame, MAX_CHAT_BYTES};
+use crate::wire::{Frame, MAX_CHAT_BYTES};
 use crate::world::{Cell, GameObject, ObjectId, RoomId, RoomInfo};
 use axum::Json;
 use axum::extract::{Path, Query};
@@ -134,7 +134,7 @@ pub async fn sessions(admin: State, Query(Paging { after }): Query<Paging>) -> R
 
 pub async fn packets(admin: State, Path(id): Path<u32>) -> Reply<Json<Value>> {
     let tap = admin.ask(move |engine| engine.packets(id)).await?.ok_or(NOT_FOUND)?;
-    let (describer, mut packets) = (Describer::new(&tap.encoding), Vec::new());
+    let (describer, mut packets) = (&tap.describer, Vec::new());
     for record in tap.records.iter().rev() {
         let (direction, described) = match record.received {
             Some(id) => ("in", vec![describer.received(Frame { id, body: &record.bytes })]),

@@ -12,7 +12,7 @@ mod swarm;
 
 use crate::data;
 use crate::platform::raise_open_file_limit;
-use crate::wire::Protocol;
+use crate::wire::{self, Binding, Protocol};
 use crate::world::Map;
 use anyhow::{Result, bail};
 use clap::value_parser;
@@ -24,6 +24,7 @@ use rand::seq::SliceRandom;
 use report::Report;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use swarm::Swarm;
 
@@ -42,6 +43,12 @@ pub struct Options {
     /// What the bots speak
     #[arg(long, default_value = "mmo")]
     protocol: Protocol,
+    /// Speak your own Protocol.proto, in place of --protocol
+    #[arg(long, value_name = "FILE", conflicts_with = "protocol")]
+    pub schema: Option<PathBuf>,
+    /// The server's config file, for the schema's bindings and entry
+    #[arg(long, value_name = "FILE", requires = "schema")]
+    pub config: Option<PathBuf>,
     /// What the server plays: bots walk and shoot in an arena, and jump in roam [default: arena for mmo]
     #[arg(long, value_name = "NAME", value_parser = ["arena", "roam"])]
     rules: Option<String>,
@@ -80,10 +87,15 @@ pub struct Options {
     json: bool,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+/// `schema` is what `--schema` was bound to.
+pub fn run(mut options: Options, schema: Option<Arc<Binding>>) -> Result<()> {
+    let fits_arena =
+        schema.as_ref().map_or(options.protocol == Protocol::Mmo, |binding| binding.fits_arena);
+    options.protocol = schema.as_ref().map_or(options.protocol, |_| Protocol::Schema);
+    let (options, wire) = (&options, wire::Settings { schema, ..Default::default() });
     raise_open_file_limit()?;
     let mut rng = SmallRng::seed_from_u64(options.seed);
-    let mut swarm = Swarm::new(options, gait(options)?)?;
+    let mut swarm = Swarm::new(options, wire, gait(options, fits_arena)?)?;
     let began = Instant::now();
     enter(&mut swarm, options.clients as usize, options.at_once.get())?;
     eprintln!("{} bots entered in {:.2} s", options.clients, began.elapsed().as_secs_f64());
@@ -103,8 +115,8 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn gait(options: &Options) -> Result<Gait> {
-    if options.rules.as_deref().map_or(options.protocol != Protocol::Mmo, |rules| rules == "roam") {
+fn gait(options: &Options, fits_arena: bool) -> Result<Gait> {
+    if options.rules.as_deref().map_or(!fits_arena, |rules| rules == "roam") {
         return Ok(Gait::Jump);
     }
     let map = match &options.map {

@@ -4,8 +4,8 @@ use super::gait::Gait;
 use super::ledger::{Knowledge, Ledger};
 use super::line::Line;
 use super::{ENTRY_PATIENCE, Options};
-use crate::wire::Protocol;
 use crate::wire::client::{Action, Notice, Watch};
+use crate::wire::{self, Protocol};
 use anyhow::{Context, Result, bail};
 use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
@@ -63,6 +63,7 @@ pub struct Swarm {
     /// The server's addresses; after the first connection, the one that answered.
     server: Vec<SocketAddr>,
     protocol: Protocol,
+    wire: wire::Settings,
     ws: bool,
     gait: Gait,
     seed: u64,
@@ -76,13 +77,14 @@ pub struct Swarm {
 }
 
 impl Swarm {
-    pub fn new(options: &Options, gait: Gait) -> Result<Swarm> {
+    pub fn new(options: &Options, wire: wire::Settings, gait: Gait) -> Result<Swarm> {
         let server = options.connect.to_socket_addrs();
         Ok(Swarm {
             server: server
                 .with_context(|| format!("--connect {:?} is not a HOST:PORT", options.connect))?
                 .collect(),
             protocol: options.protocol,
+            wire,
             seed: options.seed,
             ws: options.ws,
             poll: Poll::new()?,
@@ -118,7 +120,7 @@ impl Swarm {
         )?;
         let mut bot = Bot {
             line: Some(line),
-            watch: Watch::new(self.protocol),
+            watch: Watch::new(self.protocol, &self.wire),
             knowledge: Knowledge::default(),
             name: format!("bot{}-{}", self.seed, self.len() + 1),
             has_entered: false,

@@ -7,6 +7,12 @@ pub fn run(options: Options, games: Games) -> Result<()> {
     let options = options.over_config_file()?;
     let data = GameData::read(&options)?;
     let setup = Setup::new(options, data, games)?;
+    setup
+        .wire
+        .schema
+        .iter()
+        .flat_map(|binding| &binding.report)
+        .for_each(|line| println!("{line}"));
     setup.summary.iter().for_each(|line| println!("{line}"));
     setup.listeners.iter().for_each(|port| println!("{port} on {}", port.address));
     setup.admin.iter().for_each(|admin| println!("the page on {}", admin.address));

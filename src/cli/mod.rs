@@ -80,7 +80,7 @@ impl Server {
         let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
             Command::Serve(options) => serve::run(*options, self.games),
             Command::Check(options) => check::run(*options, self.games),
-            Command::Bots(options) => bots::run(&options),
+            Command::Bots(options) => run_bots(options),
             Command::Gen(language) => generate::run(language),
         };
         outcome.map_or_else(
@@ -91,4 +91,13 @@ impl Server {
             |()| ExitCode::SUCCESS,
         )
     }
+}
+
+fn run_bots(options: bots::Options) -> anyhow::Result<()> {
+    let server = Options {
+        config: options.config.clone(),
+        schema: options.schema.clone(),
+        ..Options::default()
+    };
+    bots::run(options, server.over_config_file()?.bind_schema(false)?)
 }

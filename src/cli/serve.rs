@@ -7,6 +7,7 @@ use crate::engine::Engine;
 use crate::net::{Address, Listener, Server};
 use crate::platform;
 use crate::store::Sqlite;
+use crate::wire::Protocol;
 use anyhow::{Context, Result};
 use log::{LevelFilter, info, warn};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
@@ -19,6 +20,10 @@ pub fn run(options: Options, games: Games) -> Result<()> {
         Some(path) => format!(" --map {path:?}"),
         None => if options.demo { " --demo" } else { "" }.into(),
     };
+    let mut schema_flags = options.schema.as_ref().map(|path| format!("--schema {path:?}"));
+    if let (Some(flags), Some(config)) = (&mut schema_flags, &options.config) {
+        *flags += &format!(" --config {config:?}");
+    }
     let setup = Setup::new(options, data, games)?;
     let open_files =
         platform::raise_open_file_limit().context("cannot raise the limit on open files")?;
@@ -62,9 +67,10 @@ pub fn run(options: Options, games: Games) -> Result<()> {
     page.inspect(|&page| info!("play, watch and inspect at http://{}/", dialled(page)));
     let (protocol, address) = (bound[0].0.protocol, dialled(bound[0].1));
     let gait = if setup.rules_name == "arena" { map_flag } else { " --rules roam".into() };
-    info!(
-        "connect your client, or try: madang bots --connect {address} --protocol {protocol}{gait}"
-    );
+    let speech = schema_flags
+        .filter(|_| protocol == Protocol::Schema)
+        .unwrap_or(format!("--protocol {protocol}"));
+    info!("connect your client, or try: madang bots --connect {address} {speech}{gait}");
 
     let totals = server.run()?.counters();
     info!(

@@ -20,7 +20,6 @@ pub struct GameData {
 impl GameData {
     pub fn read(options: &Options) -> Result<GameData> {
         let (mut game, limits) = (GameData::default(), &options.limits);
-        let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         if let Some(path) = &options.map {
             game.map = data::read(path, limits.max_file_bytes, |text| {
                 Ok(parse_map(text, limits.max_map_side)?)
@@ -43,4 +42,8 @@ impl GameData {
         }
         Ok(game)
     }
+}
+
+pub fn name(path: &Path) -> impl std::fmt::Display {
+    path.file_name().unwrap_or_default().display()
 }

@@ -19,11 +19,14 @@ pub fn choose(
     options: &Options,
     data: &mut GameData,
     protocols: &[Protocol],
+    schema_fits_arena: bool,
 ) -> Result<Games> {
     let monsters = options.monsters.unwrap_or(if options.demo { DEMO_MONSTERS } else { 0 });
-    let not_mmo = protocols.iter().find(|&&protocol| protocol != Protocol::Mmo);
-    let fallback =
-        own.first().map_or(if not_mmo.is_some() { "roam" } else { "arena" }, |(name, _)| name);
+    let not_mmo =
+        protocols.iter().find(|protocol| !matches!(protocol, Protocol::Mmo | Protocol::Schema));
+    let fits_arena =
+        not_mmo.is_none() && (schema_fits_arena || !protocols.contains(&Protocol::Schema));
+    let fallback = own.first().map_or(if fits_arena { "arena" } else { "roam" }, |(name, _)| name);
     let default = options.rules.clone().unwrap_or(fallback.into());
 
     let is_own = |name: &str| own.iter().any(|(known, _)| known == name);

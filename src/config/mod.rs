@@ -4,6 +4,7 @@ mod files;
 mod games;
 mod options;
 mod ports;
+mod schema;
 mod tokens;
 
 pub use files::GameData;
@@ -43,13 +44,24 @@ impl Setup {
     pub fn new(options: Options, mut data: GameData, own_games: Games) -> Result<Setup> {
         let (listeners, admin) = (ports::for_players(&options)?, ports::for_admin(&options)?);
         let protocols: Vec<_> = listeners.iter().map(|port| port.protocol).collect();
-        let games = games::choose(own_games, &options, &mut data, &protocols)?;
+        let schema = options.bind_schema(!own_games.is_empty())?;
+        ensure!(
+            schema.is_some() == protocols.contains(&Protocol::Schema),
+            "`schema` and a listener whose protocol is \"schema\" need each other"
+        );
+        if let (Some(binding), Some(path)) = (&schema, &options.schema) {
+            data.summary.push(format!("{}: {}", files::name(path), binding.summary()));
+            data.warnings.extend(binding.warnings.iter().cloned());
+        }
+        let fits_arena = schema.as_ref().is_some_and(|binding| binding.fits_arena);
+        let games = games::choose(own_games, &options, &mut data, &protocols, fits_arena)?;
         let (GameData { map, stats, mut summary, warnings, .. }, rules_name) =
             (data, games[0].0.clone());
 
         let wire = wire::Settings {
             entry: options.entry.unwrap_or_default(),
             client_version: options.client_version,
+            schema,
         };
         let logs_in = |protocol: &Protocol| protocol.codec(&wire).profile().entry == Entry::Login;
         let db = protocols.iter().any(logs_in).then(|| match options.db {

@@ -29,6 +29,14 @@ pub struct Options {
     #[arg(long)]
     pub protocol: Option<Protocol>,
 
+    /// Speak your own Protocol.proto, in place of --protocol
+    #[arg(long, value_name = "FILE", conflicts_with = "protocol")]
+    pub schema: Option<PathBuf>,
+
+    /// Pass this request of the schema on to the room, as its twin: C_Chat as S_Chat
+    #[arg(long, value_name = "MESSAGE", value_delimiter = ',')]
+    pub relay: Vec<String>,
+
     /// PORT on all addresses, or HOST:PORT; port 0 picks a free one [default: 7777]
     #[arg(long, value_name = "ADDR")]
     pub listen: Option<Address>,
@@ -41,7 +49,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDR")]
     pub admin: Option<AddressOrOff>,
 
-    /// What rooms play [default: arena for mmo, else roam]
+    /// What rooms play [default: arena for mmo and schemas like it, else roam]
     #[arg(long, value_name = "NAME")]
     pub rules: Option<String>,
 
@@ -79,7 +87,7 @@ pub struct Options {
     #[arg(long, value_name = "N")]
     pub vision: Option<NonZeroU32>,
 
-    /// How mmo clients enter [default: on-connect]
+    /// How clients enter [default: on-connect; login for a schema that has one]
     #[arg(long)]
     pub entry: Option<Entry>,
 
@@ -92,6 +100,12 @@ pub struct Options {
     #[serde(alias = "log-level")]
     pub log_level: Option<LevelFilter>,
 
+    #[arg(skip)]
+    pub bind: toml::Table,
+    #[arg(skip)]
+    pub constants: toml::Table,
+    #[arg(skip)]
+    pub map_id: Option<i32>,
     #[arg(skip)]
     pub tokens: Option<TokenOptions>,
     #[arg(skip)]
@@ -190,14 +204,20 @@ impl Options {
         if let Some(tokens) = &mut file.tokens {
             tokens.key_file = beside_file(tokens.key_file.take());
         }
-        if file.listen.is_none() && file.protocol.is_none() && !file.listeners.is_empty() {
+        if file.listen.is_none()
+            && file.protocol.is_none()
+            && file.schema.is_none()
+            && !file.listeners.is_empty()
+        {
             // The flags describe the first listener, however the file spells it.
             let first = file.listeners.remove(0);
             (file.listen, file.protocol) = (Some(first.listen), Some(first.protocol));
             file.ws = first.ws.or(file.ws);
         }
         Ok(Options {
-            protocol: self.protocol.or(file.protocol),
+            protocol: self.protocol.or(file.protocol.filter(|_| self.schema.is_none())),
+            schema: self.schema.or(beside_file(file.schema)),
+            relay: if self.relay.is_empty() { file.relay } else { self.relay },
             listen: self.listen.or(file.listen),
             rules: self.rules.or(file.rules),
             room_size: self.room_size.or(file.room_size),

@@ -38,8 +38,9 @@ pub struct AdminPort {
 
 /// The first is `--listen`. Those for WebSocket come last.
 pub fn for_players(options: &Options) -> Result<Vec<Port>> {
-    let (first, protocol) =
-        (options.listen.unwrap_or(DEFAULT_ADDRESS), options.protocol.unwrap_or_default());
+    let first = options.listen.unwrap_or(DEFAULT_ADDRESS);
+    let protocol =
+        options.protocol.or(options.schema.as_ref().map(|_| Protocol::Schema)).unwrap_or_default();
     let tcp = |address, protocol, setting| Port { address, protocol, websocket: None, setting };
     let ws = |address, protocol, setting| Port {
         websocket: Some(options.allowed_origins.clone()),

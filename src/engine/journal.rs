@@ -5,7 +5,7 @@ use super::session::Session;
 use super::{CloseReason, Now};
 use crate::world::{Bucket, ErrorCode, Rate, Refusal, RoomId, Time};
 use log::{Level, log, log_enabled};
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::fmt::{Arguments, Display};
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -75,6 +75,8 @@ pub struct Journal {
     /// Newest first.
     pub recent: VecDeque<Closure>,
     closes: [u64; CloseReason::COUNT],
+    /// The packets of the user's schema that the log has said are ignored.
+    explained: HashSet<u16>,
     ordinary: Bucket,
     faults: Bucket,
     /// Lines left out so far, and when to say so.
@@ -134,7 +136,13 @@ impl Journal {
             // The rest are answers in the ordinary course of a game.
             _ => return,
         }
-        if !std::mem::replace(&mut session.warned, true) {
+        if let Some(why) =
+            session.codec.why_ignored(packet).filter(|_| code == ErrorCode::UnknownPacket)
+        {
+            if self.explained.insert(packet) {
+                log::warn!("a client sent {why}");
+            }
+        } else if !std::mem::replace(&mut session.warned, true) {
             self.line(
                 Level::Warn,
                 format_args!("{session}: refusing packet {packet}: {message}"),

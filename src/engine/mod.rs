@@ -173,7 +173,7 @@ impl Engine {
         session.codec = codec;
         self.unfinished.cancel(id);
         self.journal.connected(session, self.now.time);
-        self.taps.start(id, || session.codec.encoding().into(), 0);
+        self.taps.start(id, &*session.codec, 0);
         match session.codec.profile().entry {
             Entry::OnConnect => self.enter_or_close(id),
             Entry::Login => {

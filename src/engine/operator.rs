@@ -77,11 +77,7 @@ impl Engine {
     pub fn packets(&mut self, number: u32) -> Option<Tap> {
         self.taps.attend(self.now.time);
         if let Some(id) = self.sessions.by_number(number) {
-            self.taps.start(
-                id,
-                || self.sessions[id].codec.encoding().into(),
-                self.fanout.queued_bytes(id),
-            );
+            self.taps.start(id, &*self.sessions[id].codec, self.fanout.queued_bytes(id));
         }
         self.taps.look_at(number)
     }

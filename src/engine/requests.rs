@@ -34,6 +34,10 @@ impl Engine {
     fn carry_out(&mut self, id: SessionId, packet: u16, request: Request) -> Result<(), Refusal> {
         match request {
             Request::Command(command) => return self.command(id, command),
+            Request::Carrying(command, passthrough) => {
+                self.inform(id, Command::Carry(passthrough));
+                return self.command(id, command);
+            }
             Request::Login(name) => return self.log_in(id, name),
             Request::Init(device) => return self.init(id, device),
             Request::EnterAsCharacter(name) => return self.enter_as_character(id, &name),
@@ -86,7 +90,8 @@ impl Engine {
 fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
     let max = limits.max_coordinate as f32;
     let why = match request {
-        Request::Command(Command::Move(Move { position, rotation, .. })) => {
+        Request::Command(Command::Move(Move { position, rotation, .. }))
+        | Request::Carrying(Command::Move(Move { position, rotation, .. }), _) => {
             let [position, rotation] =
                 [position, rotation].map(|v| v.unwrap_or_default().to_array());
             if !position.iter().chain(&rotation).all(|n| n.is_finite()) {

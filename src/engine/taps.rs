@@ -1,6 +1,7 @@
 //! Recording a few sessions' packets, for only as long as someone is looking at them.
 
 use super::{CloseReason, Counters, SessionId, Transport};
+use crate::wire::{Codec, Describer};
 use crate::world::Time;
 use std::collections::VecDeque;
 use std::io;
@@ -24,7 +25,7 @@ pub struct Record {
 #[derive(Clone)]
 pub struct Tap {
     session: SessionId,
-    pub encoding: String,
+    pub describer: Describer,
     pub records: VecDeque<Record>,
     bytes: usize,
     /// The front of its output that has been offered before, or is the rest of a frame.
@@ -65,14 +66,14 @@ impl Taps {
     }
 
     /// Starts recording, if someone is looking.
-    pub fn start(&mut self, session: SessionId, encoding: impl FnOnce() -> String, queued: usize) {
+    pub fn start(&mut self, session: SessionId, codec: &dyn Codec, queued: usize) {
         if self.until.is_some() && self.of(session).is_none() {
             if self.taps.len() == MAX_TAPS {
                 self.taps.pop_front();
             }
             self.taps.push_back(Tap {
                 session,
-                encoding: encoding(),
+                describer: Describer::new(codec),
                 records: VecDeque::new(),
                 bytes: 0,
                 seen: queued,

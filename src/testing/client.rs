@@ -1,7 +1,6 @@
 //! The far ends of the virtual connections.
 
 use crate::engine::{CloseReason, SessionId, Transport};
-use crate::wire::Protocol;
 use crate::wire::client::{Notice, Seen, View, Watch};
 use crate::world::{Move, ObjectId, RoomStatus, State};
 use std::collections::{BTreeMap, HashMap};
@@ -21,12 +20,12 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(name: &str, protocol: Protocol, session: Result<SessionId, CloseReason>) -> Client {
+    pub fn new(name: &str, watch: Watch, session: Result<SessionId, CloseReason>) -> Client {
         let (view, inbox, outbox) = Default::default();
         Client {
             name: name.into(),
             session,
-            watch: Watch::new(protocol),
+            watch,
             view,
             inbox,
             window: None,

@@ -29,7 +29,7 @@ use crate::config::{GameData, Options, Setup};
 use crate::engine::job::{Done, Job};
 use crate::engine::{Engine, Now};
 use crate::store::Sqlite;
-use crate::wire::client::Action;
+use crate::wire::client::{Action, Watch};
 use crate::wire::{self, Protocol};
 use crate::world::{GameObject, Map, RoomId, Time};
 use client::{Client, Clients};
@@ -166,7 +166,7 @@ impl Game {
     fn connect_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
         let session = self.engine.connect((address, 0).into(), protocol.codec(&self.wire));
         session.into_iter().for_each(|id| self.engine.start(id, protocol.codec(&self.wire)));
-        self.clients.add(Client::new(name, protocol, session));
+        self.clients.add(Client::new(name, Watch::new(protocol, &self.wire), session));
         self.settle();
         self.player(name)
     }

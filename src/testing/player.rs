@@ -3,6 +3,7 @@
 use super::client::Client;
 use super::{Game, Hello, Notice, RoomStatus, Seen};
 use crate::engine::{CloseReason, Engine, SessionId};
+use crate::wire::Framing;
 use crate::wire::client::Action;
 use crate::world::{Direction, GameObject, Move, ObjectId, Room, RoomId, State, Vec3, Wish};
 
@@ -161,6 +162,13 @@ impl Player<'_> {
     /// Sends a custom packet.
     pub fn custom(&mut self, kind: i32, data: &[u8]) -> &mut Self {
         self.act(&Action::Custom(kind, data.into()))
+    }
+
+    /// Sends a packet with the short header, such as one of the user's own schema.
+    pub fn packet(&mut self, id: u16, body: &[u8]) -> &mut Self {
+        let mut frame = Vec::new();
+        Framing::Short.put(&mut frame, id, |out| out.extend(body));
+        self.send(&frame)
     }
 
     /// Answers the ping that had this stamp.

@@ -2,28 +2,46 @@
 
 use prost_reflect::{DescriptorPool, DynamicMessage, MessageDescriptor, SerializeOptions};
 use serde_json::Value;
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, LazyLock};
 
 pub static SCHEMAS: LazyLock<DescriptorPool> = LazyLock::new(|| {
     DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/schemas.bin"))[..])
         .expect("the build wrote it")
 });
 
-pub struct Catalog(BTreeMap<u16, MessageDescriptor>);
+/// A name as it is compared, so that `S_ENTER_GAME` names `S_EnterGame`.
+pub fn plain(name: &str) -> String {
+    name.replace('_', "").to_lowercase()
+}
+
+#[derive(Clone)]
+pub struct Catalog(Arc<BTreeMap<u16, MessageDescriptor>>);
 
 impl Catalog {
-    /// For an encoding whose schema has a `MsgId`, where `S_ENTER_GAME` names `S_EnterGame`.
+    /// `ids` are an enum's numbers and plain names. A name may end in a number that its message's
+    /// lacks, which is how users get round protobuf's refusal of the same name for both.
+    pub fn new(messages: Vec<MessageDescriptor>, ids: Vec<(i32, String)>) -> Catalog {
+        let by_name: HashMap<_, _> =
+            messages.iter().map(|message| (plain(message.name()), message)).collect();
+        let entry = |(id, name): &(i32, String)| {
+            let message =
+                by_name.get(name).or(by_name.get(name.trim_end_matches(char::is_numeric)))?;
+            Some((u16::try_from(*id).ok()?, (*message).clone()))
+        };
+        Catalog(Arc::new(ids.iter().filter_map(entry).collect()))
+    }
+
+    /// For a built-in encoding whose schema has a `MsgId`.
     pub fn of(encoding: &str) -> Option<Catalog> {
         let ids =
             SCHEMAS.get_enum_by_name(&format!("madang.{}.MsgId", encoding.split('+').next()?))?;
-        let plain = |name: &str| name.replace('_', "").to_lowercase();
-        let file = ids.parent_file();
-        let message =
-            |name: &str| file.messages().find(|message| plain(message.name()) == plain(name));
-        Some(Catalog(
-            ids.values().filter_map(|id| Some((id.number() as u16, message(id.name())?))).collect(),
-        ))
+        let names = ids.values().map(|id| (id.number(), plain(id.name())));
+        Some(Catalog::new(ids.parent_file().messages().collect(), names.collect()))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u16, &MessageDescriptor)> {
+        self.0.iter().map(|(&id, message)| (id, message))
     }
 
     pub fn by_id(&self, id: u16) -> Option<&MessageDescriptor> {
@@ -31,10 +49,7 @@ impl Catalog {
     }
 
     pub fn by_name(&self, name: &str) -> Option<(u16, &MessageDescriptor)> {
-        self.0
-            .iter()
-            .find(|(_, message)| message.name() == name)
-            .map(|(&id, message)| (id, message))
+        self.iter().find(|(_, message)| message.name() == name)
     }
 }
 

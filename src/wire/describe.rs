@@ -1,18 +1,19 @@
 //! Packets as a person would read them, with what opens an account or a room hidden.
 
-use super::catalog::{Catalog, SCHEMAS, to_json};
+use super::catalog::{Catalog, SCHEMAS, plain, to_json};
 use super::envelope::{self, Dialect, LOCATION_UPDATE, proto};
-use super::{Frame, Framing, pdl};
+use super::{Codec, Frame, Framing, pdl};
 use bytes::Buf;
 use prost::Message;
 use serde_json::{Value, json};
 use std::io::Cursor;
 use tungstenite::protocol::frame::FrameHeader;
 
-/// An envelope list's `id` is a device id. Bytes that could not be decoded may be any of these.
-const HIDDEN: [&str; 8] =
-    ["token", "resumeToken", "password", "uniqueId", "userId", "deviceId", "id", "payload"];
+/// How the plain names of secret texts end. Any id may be a device's or an account's, and a payload
+/// that could not be decoded may hold any of these.
+const HIDDEN: [&str; 6] = ["token", "password", "pw", "pwd", "id", "payload"];
 
+#[derive(Clone)]
 pub struct Describer {
     catalog: Option<Catalog>,
     dialect: Option<&'static Dialect>,
@@ -20,10 +21,11 @@ pub struct Describer {
 }
 
 impl Describer {
-    pub fn new(encoding: &str) -> Describer {
+    pub fn new(codec: &dyn Codec) -> Describer {
+        let encoding = codec.encoding();
         let dialect =
             [&envelope::STOCK, &envelope::SEQ].into_iter().find(|dialect| dialect.name == encoding);
-        Describer { catalog: Catalog::of(encoding), dialect, is_json: encoding.ends_with("+json") }
+        Describer { catalog: codec.catalog(), dialect, is_json: encoding.ends_with("+json") }
     }
 
     /// A frame from a client, as `{"type", "data"}`.
@@ -146,7 +148,9 @@ fn hide_secrets(mut value: Value) -> Value {
             Value::Array(items) => items.iter_mut().for_each(hide),
             Value::Object(fields) => {
                 for (name, value) in fields {
-                    if HIDDEN.contains(&&**name) && *value != "" {
+                    if HIDDEN.iter().any(|end| plain(name).ends_with(end))
+                        && value.as_str().is_some_and(|text| !text.is_empty())
+                    {
                         *value = "(hidden)".into()
                     } else {
                         hide(value)

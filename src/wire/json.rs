@@ -11,13 +11,12 @@ use prost::Message;
 use prost_reflect::DynamicMessage;
 use serde_json::{Value, json};
 use std::borrow::Cow;
-use std::rc::Rc;
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 
 pub struct Json {
     inner: Box<dyn Codec>,
-    catalog: Rc<Catalog>,
+    catalog: Catalog,
 }
 
 #[derive(serde::Deserialize)]
@@ -29,7 +28,7 @@ struct Packet {
 impl Json {
     /// `None` for a protocol that has no schema.
     pub fn over(inner: Box<dyn Codec>) -> Option<Json> {
-        Some(Json { catalog: Catalog::of(&inner.encoding())?.into(), inner })
+        Some(Json { catalog: inner.catalog()?, inner })
     }
 
     /// The frame that a client's text stands for, or what is wrong with it.
@@ -57,7 +56,8 @@ impl Json {
 
     fn put_texts(&self, frames: &[u8], out: &mut Vec<u8>) {
         for Frame { id, body } in Framing::Short.frames(frames) {
-            let message = self.catalog.by_id(id).expect("the adapter writes what its schema has");
+            // Rules can send an id that the schema lacks.
+            let Some(message) = self.catalog.by_id(id) else { continue };
             let text =
                 json!({"type": message.name(), "data": to_json(message, body).unwrap_or_default()})
                     .to_string();
@@ -79,6 +79,14 @@ impl Codec for Json {
 
     fn profile(&self) -> Profile {
         self.inner.profile()
+    }
+
+    fn catalog(&self) -> Option<Catalog> {
+        Some(self.catalog.clone())
+    }
+
+    fn why_ignored(&self, id: u16) -> Option<&str> {
+        self.inner.why_ignored(id)
     }
 
     fn decode(&mut self, frame: Frame) -> Result<Request, Malformed> {

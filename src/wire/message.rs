@@ -1,6 +1,8 @@
 //! What a session asks and is answered, in no protocol's terms.
 
-use crate::world::{Command, ErrorCode, GameObject, Refusal, RoomId, RoomInfo, Stats, Wish};
+use crate::world::{
+    Command, ErrorCode, GameObject, Passthrough, Refusal, RoomId, RoomInfo, Stats, Wish,
+};
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -8,6 +10,8 @@ use std::time::Duration;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
     Command(Command),
+    /// A command, with what else its packet held for the other clients.
+    Carrying(Command, Passthrough),
     /// Leave the room, and stay connected.
     Leave,
     /// Find or make the account with this id.

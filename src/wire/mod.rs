@@ -12,6 +12,7 @@ mod message;
 mod mmo;
 mod pdl;
 mod protobuf;
+mod schema;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -21,11 +22,13 @@ pub use frame::{Deframer, Frame, FrameError, Framing};
 pub use json::Json;
 pub use message::{Character, Device, Hello, Reply, Request};
 pub use mmo::hello_only;
+pub use schema::{Binding, Terms};
 
 use crate::world::Event;
+use catalog::Catalog;
 use std::borrow::Cow;
-use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub const MAX_CHAT_BYTES: usize = 1000;
@@ -33,8 +36,11 @@ pub const MAX_CHAT_BYTES: usize = 1000;
 const DEFAULT_VERSION: &str = "1.0.0";
 
 /// A wire protocol.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize, strum::Display,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Protocol {
     /// Typed objects on a 2D grid, in protobuf.
@@ -50,6 +56,9 @@ pub enum Protocol {
     Envelope,
     /// The same with sequence numbers, and a list every 100 ms.
     EnvelopeSeq,
+    /// The user's own `.proto` file, which `--schema` names.
+    #[value(skip)]
+    Schema,
 }
 
 impl Protocol {
@@ -63,13 +72,8 @@ impl Protocol {
             Protocol::Transform => Box::new(transform::Transform),
             Protocol::Envelope => Box::new(envelope::Envelope::new(&envelope::STOCK, version())),
             Protocol::EnvelopeSeq => Box::new(envelope::Envelope::new(&envelope::SEQ, version())),
+            Protocol::Schema => Box::new(schema::Schema::new(settings.binding())),
         }
-    }
-}
-
-impl fmt::Display for Protocol {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.codec(&Settings::default()).encoding())
     }
 }
 
@@ -78,6 +82,13 @@ impl fmt::Display for Protocol {
 pub struct Settings {
     pub entry: Entry,
     pub client_version: Option<String>,
+    pub schema: Option<Arc<Binding>>,
+}
+
+impl Settings {
+    fn binding(&self) -> Arc<Binding> {
+        self.schema.clone().expect("the config names no schema")
+    }
 }
 
 /// How a protocol's clients behave. The engine branches on this, and never on the protocol.
@@ -121,6 +132,10 @@ pub struct Pings {
     pub required: bool,
 }
 
+impl Pings {
+    const OF_A_LOGIN: Pings = Pings { period: Duration::from_secs(5), required: true };
+}
+
 /// The server's side of a protocol. Each session has a value of its own.
 pub trait Codec {
     /// Codecs with the same encoding turn any event into the same bytes, so they can share them.
@@ -131,6 +146,16 @@ pub trait Codec {
 
     fn profile(&self) -> Profile {
         Profile::default()
+    }
+
+    /// Its packets' names and fields, if it has a schema.
+    fn catalog(&self) -> Option<Catalog> {
+        Catalog::of(&self.encoding())
+    }
+
+    /// For the log: what a packet is that the protocol has, and that has no meaning.
+    fn why_ignored(&self, _id: u16) -> Option<&str> {
+        None
     }
 
     fn decode(&mut self, frame: Frame) -> Result<Request, Malformed>;

@@ -39,7 +39,7 @@ fn protocol() -> impl Strategy<Value = Protocol> {
 }
 
 fn codec(protocol: Protocol) -> Box<dyn Codec> {
-    protocol.codec(&Settings { entry: Entry::Login, client_version: None })
+    protocol.codec(&Settings { entry: Entry::Login, ..Settings::default() })
 }
 
 fn pose() -> impl Strategy<Value = Pose> {
@@ -60,7 +60,7 @@ fn carried(protocol: Protocol, pose: Pose) -> Move {
         Protocol::Basic => on_ground,
         Protocol::Pdl => Move::to(pose.position),
         Protocol::Transform => Move::to(pose.position).rotated(pose.rotation),
-        Protocol::Envelope | Protocol::EnvelopeSeq => Move::to(Vec3 { y: 0.0, ..pose.position }),
+        _ => Move::to(Vec3 { y: 0.0, ..pose.position }),
     }
 }
 
@@ -74,7 +74,7 @@ fn player(number: u32, pose: Pose) -> GameObject {
 fn view_after(protocol: Protocol, events: &[Event]) -> (BTreeMap<ObjectId, Seen>, Vec<u8>) {
     let (mut bytes, mut view) = (Vec::new(), Memory::default());
     events.iter().for_each(|&event| codec(protocol).encode(event, &mut bytes));
-    Watch::new(protocol).receive(&bytes, &mut view).unwrap();
+    Watch::new(protocol, &Settings::default()).receive(&bytes, &mut view).unwrap();
     (view.objects, bytes)
 }
 
@@ -103,7 +103,7 @@ proptest! {
     #[test]
     fn a_move_reaches_the_server_as_it_was_sent(protocol in protocol(), pose in pose()) {
         let mut bytes = Vec::new();
-        Watch::new(protocol).encode(&Action::Move(pose), &mut bytes);
+        Watch::new(protocol, &Settings::default()).encode(&Action::Move(pose), &mut bytes);
         let (id, body) = &frames(codec(protocol).profile().framing, [&bytes[..]]).0[0];
         let request = codec(protocol).decode(Frame { id: *id, body });
         prop_assert_eq!(request, Ok(Request::Command(Command::Move(carried(protocol, pose)))));
@@ -176,7 +176,9 @@ fn a_client_notices_what_it_could_not_survive() {
         for &protocol in SHORT {
             let mut bytes = Vec::new();
             events.iter().for_each(|&event| codec(protocol).encode(event, &mut bytes));
-            let error = Watch::new(protocol).receive(&bytes, &mut Memory::default()).unwrap_err();
+            let error = Watch::new(protocol, &Settings::default())
+                .receive(&bytes, &mut Memory::default())
+                .unwrap_err();
             assert!(error.to_string().contains(fault), "{protocol}: {error}");
         }
     }

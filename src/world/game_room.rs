@@ -147,6 +147,14 @@ impl GameRoom {
             Command::Custom { kind, data } => self.relay(player, data.len(), cx, |rules, room| {
                 rules.on_custom(room, player, kind, &data)
             }),
+            Command::Packet { id, body, relayed } => {
+                self.relay(player, body.len(), cx, |rules, room| {
+                    if !rules.on_packet(room, player, id, &body) {
+                        room.pass_on(player, id, &body, relayed);
+                    }
+                })
+            }
+            Command::Carry(passthrough) => self.scene.objects.set_passthrough(player, passthrough),
             Command::Chat(text) => {
                 if self.players.get_mut(&player).is_some_and(|throttle| {
                     throttle.chat.take(cx.shared.settings.chat_rate, cx.now)

@@ -1,6 +1,8 @@
 //! The world's border: what a player may ask, and what players are told.
 
-use super::{ClientId, Direction, GameObject, ObjectId, RoomId, RoomStatus, State, Vec3};
+use super::{
+    ClientId, Direction, GameObject, ObjectId, Passthrough, RoomId, RoomStatus, State, Vec3,
+};
 use std::time::Duration;
 
 /// What a player asks of its room.
@@ -14,6 +16,14 @@ pub enum Command {
         kind: i32,
         data: Vec<u8>,
     },
+    /// A packet of the user's own schema, and whether to relay it if the rules leave it.
+    Packet {
+        id: u16,
+        body: Vec<u8>,
+        relayed: bool,
+    },
+    /// Keep this with its object.
+    Carry(Passthrough),
     Ready(bool),
     /// It is going this way, or standing.
     Steer(Vec3),
@@ -94,7 +104,7 @@ pub enum Event<'a> {
     Despawned(&'a [ObjectId]),
     Moved(&'a GameObject),
     Cast {
-        caster: ObjectId,
+        caster: &'a GameObject,
         skill: i32,
     },
     HpChanged(&'a GameObject),
@@ -109,6 +119,17 @@ pub enum Event<'a> {
         about: Option<ObjectId>,
         kind: i32,
         data: &'a [u8],
+    },
+    /// A packet of the user's own schema, from the rules.
+    Packet {
+        id: u16,
+        body: &'a [u8],
+    },
+    /// A client's packet, to be told as its twin.
+    Relayed {
+        sender: &'a GameObject,
+        id: u16,
+        body: &'a [u8],
     },
     /// Only its rotation has changed.
     Turned(&'a GameObject),

@@ -30,7 +30,7 @@ pub use manager::{RoomManager, Seat};
 pub use map::Map;
 pub use message::{Audience, Command, Event, Move, Sink};
 pub use motion::Motion;
-pub use object::{GameObject, Pose, State, Stats};
+pub use object::{GameObject, Passthrough, Pose, State, Stats};
 pub use rate::{Bucket, Rate};
 pub use refusal::{ErrorCode, Refusal};
 pub use room::{MAX_PAYLOAD, Room};

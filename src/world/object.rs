@@ -23,11 +23,20 @@ pub struct GameObject {
     /// The look that its client chose, where its protocol has one.
     pub(crate) skin: Option<u32>,
     pub(crate) motion: Option<Box<Motion>>,
+    pub(crate) passthrough: Option<Box<Passthrough>>,
+}
+
+/// What a client sent with its moves that means nothing here, kept for the other clients.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passthrough {
+    /// The one adapter that can read it.
+    pub adapter: &'static str,
+    pub bytes: Box<[u8]>,
 }
 
 impl GameObject {
     pub(crate) fn new(id: ObjectId, client: Option<ClientId>) -> GameObject {
-        let (name, pose, stats, owner, skin, motion, blob) = Default::default();
+        let (name, pose, stats, owner, skin, motion, blob, passthrough) = Default::default();
         let [returning, takes_corrections, on_grid] = [false; 3];
         GameObject {
             id,
@@ -42,6 +51,7 @@ impl GameObject {
             blob,
             skin,
             motion,
+            passthrough,
         }
     }
 

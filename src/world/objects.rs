@@ -1,7 +1,7 @@
 //! The objects of one room, by id and by place.
 
 use super::index::SpatialIndex;
-use super::{ClientId, GameObject, Kind, Motion, ObjectId, Pose, Stats};
+use super::{ClientId, GameObject, Kind, Motion, ObjectId, Passthrough, Pose, Stats};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
@@ -62,6 +62,12 @@ impl ObjectManager {
 
     pub fn blob_mut(&mut self, id: ObjectId) -> Option<&mut Box<[u8]>> {
         self.entries.get_mut(&id).map(|entry| &mut entry.object.blob)
+    }
+
+    pub fn set_passthrough(&mut self, id: ObjectId, passthrough: Passthrough) {
+        if let Some(entry) = self.entries.get_mut(&id) {
+            entry.object.passthrough = Some(passthrough.into());
+        }
     }
 
     pub fn motion_mut(&mut self, id: ObjectId) -> Option<&mut Motion> {

@@ -62,6 +62,13 @@ pub trait Rules {
         room.send_to_all(Some(player), kind, data);
     }
 
+    /// A player sends a packet of the user's own schema (`--schema`) that the server has no meaning
+    /// for. Say whether you took it: one that is left is relayed if `--relay` names it, and
+    /// otherwise ignored.
+    fn on_packet(&mut self, room: &mut Room, player: ObjectId, id: u16, body: &[u8]) -> bool {
+        false
+    }
+
     /// A player says that it is ready, or that it is not.
     fn on_ready(&mut self, room: &mut Room, player: ObjectId, ready: bool) {
         room.set_ready(player, ready);

@@ -19,6 +19,7 @@ mod properties;
 mod resume;
 mod rooms;
 mod saving;
+mod schema;
 mod sockets;
 mod tokens;
 mod transcript;

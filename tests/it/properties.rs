@@ -1,6 +1,7 @@
 //! Random scripts for the room model.
 
 use crate::model::{self, Deed, Script, Step};
+use madang::Protocol;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -49,6 +50,14 @@ proptest! {
     fn every_view_equals_what_it_should_see(arena: bool, login: bool, set_up: [u8; 4], steps in vec(step(), 0..300)) {
         let [room_size, flush_budget, vision, monsters] = set_up;
         model::check(&Script { arena, login, room_size, flush_budget, vision, monsters, steps });
+    }
+
+    #[test]
+    fn our_own_schemas_give_the_bytes_of_the_built_in_adapters(which in 0..5usize, login: bool, set_up: [u8; 4], steps in vec(step(), 0..200)) {
+        let [room_size, flush_budget, vision, monsters] = set_up;
+        let protocol = [Protocol::Mmo, Protocol::Mmo, Protocol::Mmo, Protocol::Basic, Protocol::Transform][which];
+        let script = Script { arena: which < 2, login: login && which < 3, room_size, flush_budget, vision, monsters, steps };
+        prop_assert_eq!(model::play(&script, Some(protocol)), model::play(&script, None));
     }
 
     #[test]

@@ -5,12 +5,13 @@ mod envelope;
 mod mmo;
 mod pdl;
 mod roster;
+mod schema;
 mod transform;
 mod watch;
 
 pub use watch::{View, Watch};
 
-use super::{Character, Frame, Framing, Hello, Malformed, Protocol};
+use super::{Character, Frame, Framing, Hello, Malformed, Protocol, Settings};
 use crate::world::{ErrorCode, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus, Stats, Wish};
 
 /// What a client does.
@@ -96,6 +97,8 @@ pub enum Notice {
     Chat(Option<ObjectId>, String),
     /// A custom packet: the object that it is about, its kind and its data.
     Custom(Option<ObjectId>, i32, Vec<u8>),
+    /// A packet of the user's own schema that has no meaning for the server: its id and its body.
+    Packet(u16, Vec<u8>),
 }
 
 /// An object as a client knows it. What its protocol does not carry is the default.
@@ -130,7 +133,7 @@ trait Dialect {
     fn decode(&mut self, frame: Frame, tell: &mut dyn FnMut(Notice)) -> Result<(), Malformed>;
 }
 
-fn dialect(protocol: Protocol) -> Box<dyn Dialect> {
+fn dialect(protocol: Protocol, settings: &Settings) -> Box<dyn Dialect> {
     match protocol {
         Protocol::Mmo => Box::new(mmo::Mmo::default()),
         Protocol::Basic => Box::new(basic::Basic),
@@ -138,6 +141,7 @@ fn dialect(protocol: Protocol) -> Box<dyn Dialect> {
         Protocol::Transform => Box::new(transform::Transform),
         Protocol::Envelope => Box::new(envelope::Envelope::new(&super::envelope::STOCK)),
         Protocol::EnvelopeSeq => Box::new(envelope::Envelope::new(&super::envelope::SEQ)),
+        Protocol::Schema => Box::new(schema::Schema(settings.binding())),
     }
 }
 

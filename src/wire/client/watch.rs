@@ -2,7 +2,7 @@
 //! spawned twice, and nothing is heard of that was not spawned.
 
 use super::{Action, Dialect, Notice, dialect};
-use crate::wire::{Deframer, Frame, FrameError, Framing, Malformed, Protocol};
+use crate::wire::{Deframer, Frame, FrameError, Framing, Malformed, Protocol, Settings};
 use crate::world::ObjectId;
 use std::ops::ControlFlow;
 
@@ -41,8 +41,8 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(protocol: Protocol) -> Watch {
-        Watch { dialect: dialect(protocol), deframer: Deframer::default(), player: None }
+    pub fn new(protocol: Protocol, settings: &Settings) -> Watch {
+        Watch { dialect: dialect(protocol, settings), deframer: Deframer::default(), player: None }
     }
 
     /// The client's own id, while it is in a room.
@@ -97,7 +97,7 @@ fn check(
     use Notice::*;
     match (notice, *player) {
         (Connected | LoggedIn(_) | Created(_) | Ping(_) | Refused(_), _) => {}
-        (Error(_) | Closing(_) | Time(_) | Rooms { .. }, _) => {}
+        (Error(_) | Closing(_) | Time(_) | Rooms { .. } | Packet(..), _) => {}
         (Hello { .. }, _) => *player = None,
         (Entered(own), None) => *player = Some(own.id),
         (Entered(_), Some(_)) => return Err("a second entry"),

@@ -10,7 +10,6 @@ use fields::{position_info, to_move};
 use prost::Message;
 use proto::MsgId;
 use std::borrow::Cow;
-use std::time::Duration;
 
 #[allow(dead_code, reason = "the schema also declares what only clients use")]
 pub mod proto {
@@ -74,8 +73,7 @@ impl Codec for Mmo {
     }
 
     fn profile(&self) -> Profile {
-        let pings =
-            (!self.extended).then_some(Pings { period: Duration::from_secs(5), required: true });
+        let pings = (!self.extended).then_some(Pings::OF_A_LOGIN);
         Profile {
             entry: self.entry,
             pings,
@@ -120,7 +118,8 @@ impl Codec for Mmo {
             Event::Turned(object) if self.extended => self.put_move(object, false, out),
             Event::Corrected(object) => self.put_move(object, true, out),
             Event::Cast { caster, skill: skill_id } => {
-                let (object_id, info) = (caster.to_bits(), Some(proto::SkillInfo { skill_id }));
+                let (object_id, info) =
+                    (caster.id().to_bits(), Some(proto::SkillInfo { skill_id }));
                 put(out, MsgId::SSkill, &proto::SSkill { object_id, info });
             }
             Event::HpChanged(object) => {

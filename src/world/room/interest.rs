@@ -28,19 +28,15 @@ impl Room<'_> {
     }
 
     /// Tells those who see an object, its own client among them.
-    pub(super) fn tell_viewers(&mut self, id: ObjectId, event: impl FnOnce(&GameObject) -> Event) {
+    pub(super) fn tell_viewers<'e>(
+        &'e mut self,
+        id: ObjectId,
+        event: impl FnOnce(&'e GameObject) -> Event<'e>,
+    ) {
         let objects = &self.scene.objects;
         if let Some(object) = objects.get(id) {
             let audience = self.shared.audience(objects, object.pose.position);
             self.sink.emit(self.id, audience.unwrap_or(Audience::Room), event(object));
-        }
-    }
-
-    /// Like [`Self::tell_viewers`], for an event that does not borrow the object.
-    pub(super) fn tell_viewers_that(&mut self, id: ObjectId, event: Event) {
-        if let Some(place) = self.object(id).map(|object| object.pose.position) {
-            let audience = self.shared.audience(&self.scene.objects, place);
-            self.sink.emit(self.id, audience.unwrap_or(Audience::Room), event);
         }
     }
 
@@ -77,7 +73,7 @@ impl Room<'_> {
         let Some(object) = objects.get(id) else { return };
         let to = object.pose.position;
         let Some(range) = self.shared.settings.vision.filter(|_| to != from) else {
-            return self.tell_viewers(id, |object| Event::Moved(object));
+            return self.tell_viewers(id, Event::Moved);
         };
 
         let Scratch { viewers, lost, found } = &mut self.shared.scratch;

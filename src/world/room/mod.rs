@@ -132,7 +132,7 @@ impl Room<'_> {
             motion.travel(to - old.position, self.now);
         }
         if change.rotation.is_some_and(|rotation| change == Move::turn(rotation)) {
-            self.tell_viewers(id, |object| Event::Turned(object));
+            self.tell_viewers(id, Event::Turned);
         } else {
             self.tell_move(id, old.position);
         }
@@ -141,20 +141,20 @@ impl Room<'_> {
     /// Has clients play an animation on an object.
     pub fn animate(&mut self, object: ObjectId, name: &str) {
         check_size(name.as_bytes());
-        self.tell_viewers_that(object, Event::Animated { object, name });
+        self.tell_viewers(object, |_| Event::Animated { object, name });
     }
 
     /// Shows an object using a skill, which puts it in [`State::Skill`].
     pub fn cast(&mut self, caster: ObjectId, skill: i32) {
         self.scene.objects.repose(caster, |pose| Pose { state: State::Skill, ..pose });
-        self.tell_viewers_that(caster, Event::Cast { caster, skill });
+        self.tell_viewers(caster, |caster| Event::Cast { caster, skill });
     }
 
     /// Sets an object's health, within 0 and its maximum.
     pub fn set_hp(&mut self, id: ObjectId, hp: i32) {
         if let Some(stats) = self.scene.objects.stats_mut(id) {
             stats.hp = hp.min(stats.max_hp).max(0);
-            self.tell_viewers(id, |object| Event::HpChanged(object));
+            self.tell_viewers(id, Event::HpChanged);
         }
     }
 
@@ -182,7 +182,7 @@ impl Room<'_> {
     /// respawned.
     pub fn kill(&mut self, victim: ObjectId, attacker: ObjectId) {
         self.scene.objects.repose(victim, |pose| Pose { state: State::Dead, ..pose });
-        self.tell_viewers_that(victim, Event::Died { victim, attacker });
+        self.tell_viewers(victim, |_| Event::Died { victim, attacker });
     }
 
     /// Takes an object out and brings it back at once with the same id, as `renew` leaves it.

@@ -67,6 +67,39 @@ impl Room<'_> {
         }
     }
 
+    /// Sends a packet of the user's own schema to the whole room.
+    pub fn send_packet_to_all(&mut self, id: u16, body: &[u8]) {
+        check_size(body);
+        self.sink.emit(self.id, Audience::Room, Event::Packet { id, body });
+    }
+
+    /// Sends a packet of the user's own schema to one player.
+    pub fn send_packet_to(&mut self, player: ObjectId, id: u16, body: &[u8]) {
+        check_size(body);
+        if let Some(client) = self.object(player).and_then(|player| player.client) {
+            self.sink.emit(self.id, Audience::One(client), Event::Packet { id, body });
+        }
+    }
+
+    /// For a packet that the rules have left.
+    pub(in crate::world) fn pass_on(
+        &mut self,
+        sender: ObjectId,
+        id: u16,
+        body: &[u8],
+        relayed: bool,
+    ) {
+        match self.scene.objects.get(sender).filter(|_| relayed) {
+            Some(sender) => {
+                self.sink.emit(self.id, Audience::Room, Event::Relayed { sender, id, body })
+            }
+            None => {
+                self.shared.refusal =
+                    Some(ErrorCode::UnknownPacket.because("the rules do not take it"))
+            }
+        }
+    }
+
     /// Answers the request at hand with an error, where the client's protocol has them. For a
     /// move, use [`Self::put_back`].
     pub fn refuse(&mut self, why: &'static str) {

@@ -39,15 +39,24 @@ struct Run {
     game: Game,
     clients: Vec<Client>,
     protocols: &'static [Protocol],
+    by_schema: Option<Protocol>,
     elapsed: Duration,
 }
 
 pub fn check(script: &Script) {
+    play(script, None);
+}
+
+/// Checks a script, and returns the bytes that each client was sent. Clients of `by_schema` are
+/// served by `--schema` with that protocol's `.proto` file.
+pub fn play(script: &Script, by_schema: Option<Protocol>) -> Vec<Vec<u8>> {
+    let schema = by_schema.map(|protocol| format!("schema = 'proto/{protocol}.proto'\n"));
     let map: Map = MAP.parse().unwrap();
     let mut run = Run {
-        game: Game::on_map(&script.config(), map.clone()),
+        game: Game::on_map(&(schema.unwrap_or_default() + &script.config()), map.clone()),
         clients: Vec::new(),
         protocols: if script.arena { &PROTOCOLS[..1] } else { &PROTOCOLS },
+        by_schema,
         elapsed: Duration::ZERO,
     };
     let referee = Referee::new(script, map);
@@ -76,6 +85,7 @@ pub fn check(script: &Script) {
     game.drop_all();
     game.advance(Duration::from_secs(2));
     assert!(game.is_deserted());
+    clients.iter().map(|client| game.player(&client.name).take_bytes()).collect()
 }
 
 impl Run {
@@ -85,7 +95,10 @@ impl Run {
                 let protocol = self.protocols[usize::from(*protocol) % self.protocols.len()];
                 let name = self.clients.len().to_string();
                 self.game
-                    .join_as(&name, protocol)
+                    .join_as(
+                        &name,
+                        if self.by_schema == Some(protocol) { Protocol::Schema } else { protocol },
+                    )
                     .log_in(&name)
                     .create_character(&name)
                     .enter_as(&name);

@@ -1,0 +1,232 @@
+//! A schema, bound once at the start: what each packet id means, and a report of that for a person.
+
+use super::binder::{Binder, Bound, carried_keys};
+use super::layout::{Field, Layout};
+use super::meanings::Meanings;
+use super::names::Naming;
+use super::relay;
+use super::tree::Tree;
+use super::values::{Slot, Values};
+use super::vocabulary::{ID_ENUMS, Role};
+use crate::wire::Entry;
+use crate::wire::catalog::{Catalog, plain};
+use anyhow::{Context, Result, ensure};
+use prost_reflect::DescriptorPool;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use strum::EnumCount;
+
+/// What the user has said about a schema.
+pub struct Terms<'a> {
+    pub bind: &'a toml::Table,
+    pub constants: &'a toml::Table,
+    pub relay: &'a [String],
+    pub map_id: i32,
+    /// `None` to log in if the schema can.
+    pub entry: Option<Entry>,
+    pub max_passthrough_bytes: usize,
+    /// Whether the server has rules of the user's own, which may want any packet.
+    pub has_own_rules: bool,
+}
+
+pub struct Packet {
+    pub id: u16,
+    pub layout: Layout,
+    pub has_list: bool,
+}
+
+impl Packet {
+    fn new(id: u16, tree: &Tree) -> Packet {
+        let layout = tree.compile();
+        let has_list = layout.any(&|field| matches!(field, Field::Items(_) | Field::Ids { .. }));
+        Packet { id, layout, has_list }
+    }
+
+    /// Tells of objects: as its list, or else in a frame for each.
+    pub fn put(&self, items: &[Values], out: &mut Vec<u8>) {
+        if self.has_list {
+            self.layout.put(self.id, &Values::default().with(Slot::Ok, 1), items, out);
+        } else {
+            items.iter().for_each(|item| self.layout.put(self.id, item, &[], out));
+        }
+    }
+}
+
+pub enum Meaning {
+    Bound(Role),
+    Relayed {
+        request: Layout,
+        twin: Packet,
+    },
+    /// With what the log says of it.
+    Ignored(String),
+    /// Only a server sends it.
+    Forbidden,
+}
+
+pub struct Binding {
+    pub(in crate::wire) catalog: Catalog,
+    pub(in crate::wire) meanings: Meanings,
+    pub(in crate::wire) by_id: FxHashMap<u16, Meaning>,
+    packets: [Option<Packet>; Role::COUNT],
+    pub(super) map_id: i32,
+    pub(super) max_passthrough_bytes: usize,
+    pub(super) has_own_rules: bool,
+    /// Whether `S_Move` says something that `S_Spawn` cannot, and so must follow it.
+    pub(super) moves_after_spawn: bool,
+    /// Whether `S_Move` has a rotation.
+    pub(super) moves_turn: bool,
+    pub entry: Entry,
+    pub fits_arena: bool,
+    /// A line for each message, and one for each of its fields.
+    pub report: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Binding {
+    pub fn new(pool: &DescriptorPool, terms: &Terms) -> Result<Binding> {
+        let naming = Naming::new(pool, terms.bind, terms.constants)?;
+        let ids = naming.find_enum(pool, ID_ENUMS).context(
+            "no enum is called MsgId. Name the one with the packet ids in the config file:\n  [bind]\n  YourEnum = \"MsgId\"",
+        )?;
+        let catalog = Catalog::new(pool.all_messages().collect(), naming.of_values(&ids));
+        let mut binder = Binder::new(pool, &catalog, &naming);
+        binder.bind_play()?;
+        let entry = match terms.entry {
+            Some(Entry::Login) => {
+                binder.bind_login().context("--entry login").map(|()| Entry::Login)?
+            }
+            Some(Entry::OnConnect) => Entry::OnConnect,
+            None => binder.bind_login().map_or(Entry::OnConnect, |()| Entry::Login),
+        };
+
+        let mut table = Table::default();
+        let mut packets = [const { None }; Role::COUNT];
+        for Bound { role, id, tree } in &binder.bound {
+            table.note(*id, tree, format!("bound as {role}"));
+            table.by_id.insert(*id, Meaning::Bound(*role));
+            packets[*role as usize] = Some(Packet::new(*id, tree));
+        }
+        for name in terms.relay {
+            table.relay(name, &catalog, &naming).with_context(|| format!("--relay {name}"))?;
+        }
+        table.ignore_the_rest(&catalog);
+
+        let says =
+            |role: Role, slot| packets[role as usize].as_ref().is_some_and(|p| p.layout.has(slot));
+        let keys = |role| binder.tree(role).map(carried_keys).unwrap_or_default();
+        let turns = |role| {
+            [Slot::RotX, Slot::RotY, Slot::RotZ, Slot::QuatW].iter().any(|&slot| says(role, slot))
+        };
+        let moves_after_spawn = !says(Role::SSpawn, Slot::X)
+            || turns(Role::SMove) && !turns(Role::SSpawn)
+            || [Slot::State, Slot::Facing]
+                .iter()
+                .any(|&slot| says(Role::SMove, slot) && !says(Role::SSpawn, slot))
+            || keys(Role::SMove).iter().any(|key| !keys(Role::SSpawn).contains(key));
+        let missing = [(Role::SSpawn, "appear"), (Role::SDespawn, "go")]
+            .into_iter()
+            .filter(|&(role, _)| binder.tree(role).is_none());
+        let warnings = missing.map(|(role, verb)| {
+            format!("the schema has no {role} that can be bound, so clients do not see others {verb}; name yours under [bind]: YourMessage = \"{role}\"")
+        });
+        Ok(Binding {
+            by_id: table.by_id,
+            report: table.report.into_values().flatten().collect(),
+            warnings: warnings.collect(),
+            moves_turn: turns(Role::SMove),
+            fits_arena: binder.fits_arena(),
+            meanings: binder.meanings,
+            catalog: catalog.clone(),
+            map_id: terms.map_id,
+            max_passthrough_bytes: terms.max_passthrough_bytes,
+            has_own_rules: terms.has_own_rules,
+            moves_after_spawn,
+            packets,
+            entry,
+        })
+    }
+
+    pub(in crate::wire) fn packet(&self, role: Role) -> Option<&Packet> {
+        self.packets[role as usize].as_ref()
+    }
+
+    /// How many messages are bound, and how many requests are relayed and ignored.
+    pub fn summary(&self) -> String {
+        let count = |is_it: fn(&Meaning) -> bool| {
+            self.by_id.values().filter(|meaning| is_it(meaning)).count()
+        };
+        format!(
+            "{} messages bound, {} relayed, {} ignored",
+            count(|meaning| matches!(meaning, Meaning::Bound(_))),
+            count(|meaning| matches!(meaning, Meaning::Relayed { .. })),
+            count(|meaning| matches!(meaning, Meaning::Ignored(_))),
+        )
+    }
+}
+
+#[derive(Default)]
+struct Table {
+    by_id: FxHashMap<u16, Meaning>,
+    report: BTreeMap<u16, Vec<String>>,
+}
+
+impl Table {
+    fn note(&mut self, id: u16, tree: &Tree, verdict: String) {
+        let head = format!("{} ({id}): {verdict}", tree.message.name());
+        self.report.insert(id, [vec![head], tree.describe("    ")].concat());
+    }
+
+    fn is_bound(&self, id: u16) -> bool {
+        matches!(self.by_id.get(&id), Some(Meaning::Bound(_)))
+    }
+
+    fn relay(&mut self, name: &str, catalog: &Catalog, naming: &Naming) -> Result<()> {
+        let found = catalog.iter().find(|(_, message)| plain(message.name()) == plain(name));
+        let (id, request) = found.context("the schema has no such message with an id")?;
+        let (twin_id, twin) =
+            relay::twin_of(request, catalog).context("it is not a C_X that has a twin S_X")?;
+        ensure!(
+            !self.is_bound(twin_id),
+            "{} is the server's to send, and clients could forge it",
+            twin.name()
+        );
+        ensure!(!self.is_bound(id), "the server has a meaning for it");
+        let [from, to] = relay::bind([request, twin], naming);
+        self.note(id, &from, format!("relayed as {}", twin.name()));
+        self.note(twin_id, &to, format!("sent for each {}", request.name()));
+        self.by_id.insert(
+            id,
+            Meaning::Relayed { request: from.compile(), twin: Packet::new(twin_id, &to) },
+        );
+        self.by_id.insert(twin_id, Meaning::Forbidden);
+        Ok(())
+    }
+
+    fn ignore_the_rest(&mut self, catalog: &Catalog) {
+        for (id, message) in catalog.iter() {
+            if self.by_id.contains_key(&id) {
+                continue;
+            }
+            let name = message.name();
+            let is_servers = name.starts_with("S_");
+            let line = match relay::twin_of(message, catalog)
+                .filter(|&(twin, _)| !self.is_bound(twin))
+            {
+                _ if is_servers => format!("{name} ({id}): never sent"),
+                Some((_, twin)) => {
+                    format!(
+                        "{name} ({id}): ignored; --relay {name} would pass it to the room as {}",
+                        twin.name()
+                    )
+                }
+                None => format!("{name} ({id}): ignored"),
+            };
+            self.by_id.insert(
+                id,
+                if is_servers { Meaning::Forbidden } else { Meaning::Ignored(line.clone()) },
+            );
+            self.report.insert(id, vec![line]);
+        }
+    }
+}
