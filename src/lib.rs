@@ -8,6 +8,7 @@ extern crate self as madang;
 mod admin;
 mod bots;
 mod cli;
+mod cluster;
 mod codegen;
 mod config;
 mod data;
@@ -18,6 +19,7 @@ mod rules;
 mod store;
 pub mod testing;
 mod wire;
+mod worker;
 mod world;
 
 pub use cli::Server;

@@ -52,6 +52,15 @@ pub async fn stats(admin: State) -> Reply<Json<Value>> {
     })))
 }
 
+pub async fn nodes(admin: State) -> Reply<Json<Value>> {
+    Ok(Json(match admin.ask(|engine| engine.nodes()).await? {
+        Some((own, reachable, nodes)) => {
+            json!({"own": own, "reachable": reachable, "nodes": nodes})
+        }
+        None => json!({"own": null, "reachable": false, "nodes": []}),
+    }))
+}
+
 /// Walls are runs along a row: x, y and length.
 pub async fn map(admin: State) -> Json<Value> {
     let (map, mut runs) = (&admin.settings.map, Vec::<[i32; 3]>::new());

@@ -22,6 +22,9 @@ pub async fn render(admin: State) -> Reply<impl IntoResponse> {
 impl Collector for Overview {
     fn encode(&self, mut out: DescriptorEncoder) -> fmt::Result {
         let totals = self.counters;
+        let redis = self
+            .redis_up
+            .map(|up| ("redis_up", "1 while Redis answers this node.", u8::from(up).into()));
         for (name, help, value) in [
             ("sessions", "Sessions, with those that may yet resume.", self.sessions as f64),
             ("rooms", "Open rooms.", self.rooms as f64),
@@ -37,7 +40,10 @@ impl Collector for Overview {
                 self.store_lag.as_secs_f64(),
             ),
             ("draining", "1 once the server is stopping.", u8::from(self.draining).into()),
-        ] {
+        ]
+        .into_iter()
+        .chain(redis)
+        {
             ConstGauge::new(value).encode(out.encode_descriptor(
                 name,
                 help,

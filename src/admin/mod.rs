@@ -88,6 +88,7 @@ fn routes(admin: Arc<Admin>) -> Router {
         .route("/metrics", get(metrics::render))
         .route("/api/server", get(api::server))
         .route("/api/stats", get(api::stats))
+        .route("/api/nodes", get(api::nodes))
         .route("/api/map", get(api::map))
         .route("/api/rooms", get(api::rooms))
         .route("/api/rooms/{id}", get(api::room))

@@ -22,6 +22,7 @@ pub async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {
         "play.js",
         "walk.js",
         "watch.js",
+        "nodes.js",
         "inspect.js",
         "charts.js"
     );

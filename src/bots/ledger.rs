@@ -197,6 +197,7 @@ impl View for BotView<'_> {
             Notice::Despawned(_) => self.forget(self.last_asked),
             Notice::Left => self.bot.known.clone().ones().for_each(|index| self.forget(index)),
             Notice::Cast(..) | Notice::HpChanged(..) | Notice::Died(..) => {}
+            Notice::Corrected(change) => self.bot.pose = self.bot.pose.after(change),
             other => self.bot.prompts.push(other),
         }
     }

@@ -1,10 +1,11 @@
 //! A bot's connection: TCP, or WebSocket over it.
 
 use crate::platform::SHORT_IO_IS_FINAL;
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use mio::net::TcpStream;
 use socket2::SockRef;
 use std::io::{self, ErrorKind, Read, Write};
+use std::net::ToSocketAddrs;
 use tungstenite::client::client_with_config;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Error, Message, WebSocket};
@@ -43,24 +44,26 @@ impl Write for Thrifty {
 }
 
 impl Line {
-    /// For WebSocket, first shakes hands, which blocks.
-    pub fn open(stream: std::net::TcpStream, ws: bool) -> Result<Line> {
+    /// Dials `HOST:PORT` or a `ws://` URL, which blocks.
+    pub fn open(address: &str) -> Result<Line> {
+        let url = address.strip_prefix("ws://");
+        let host = url.map_or(address, |url| url.split('/').next().unwrap_or(url));
+        let mut dialled = Err(io::Error::from(ErrorKind::AddrNotAvailable));
+        for address in host.to_socket_addrs().context("that is no HOST:PORT")? {
+            dialled = dialled
+                .or_else(|_| std::net::TcpStream::connect_timeout(&address, super::ENTRY_PATIENCE));
+        }
+        let stream = dialled?;
         stream.set_nodelay(true)?;
-        if !ws {
+        if url.is_none() {
             stream.set_nonblocking(true)?;
             return Ok(Line::Tcp(TcpStream::from_std(stream)));
         }
         stream.set_read_timeout(Some(super::ENTRY_PATIENCE))?;
-        let (url, config) = (
-            format!("ws://{}/", stream.peer_addr()?),
-            WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0),
-        );
-        let (socket, _) = client_with_config(
-            url,
-            Thrifty { tcp: TcpStream::from_std(stream), drained: None },
-            Some(config),
-        )
-        .map_err(|error| anyhow!("the handshake failed: {error}"))?;
+        let config = WebSocketConfig::default().read_buffer_size(4096).write_buffer_size(0);
+        let stream = Thrifty { tcp: TcpStream::from_std(stream), drained: None };
+        let (socket, _) = client_with_config(address, stream, Some(config))
+            .map_err(|error| anyhow!("the handshake failed: {error}"))?;
         SockRef::from(&socket.get_ref().tcp).set_nonblocking(true)?;
         Ok(Line::WebSocket(Box::new(socket)))
     }

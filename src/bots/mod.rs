@@ -3,6 +3,7 @@
 //! The load is open-loop: moves are sent on schedule whatever the server does, and each delivery is
 //! timed from the moment that its move was due, so a slow server cannot hide its delay.
 
+mod bot;
 mod gait;
 mod ledger;
 mod line;
@@ -49,6 +50,9 @@ pub struct Options {
     /// The server's config file, for the schema's bindings and entry
     #[arg(long, value_name = "FILE", requires = "schema")]
     pub config: Option<PathBuf>,
+    /// Say hello and join this room, on whichever node it is; 0 for any
+    #[arg(long, value_name = "ID", conflicts_with_all = ["protocol", "schema"])]
+    room: Option<u32>,
     /// What the server plays: bots walk and shoot in an arena, and jump in roam [default: arena for mmo]
     #[arg(long, value_name = "NAME", value_parser = ["arena", "roam"])]
     rules: Option<String>,

@@ -1,70 +1,29 @@
 //! The bots' sockets.
 
+use super::Options;
+use super::bot::Bot;
 use super::gait::Gait;
-use super::ledger::{Knowledge, Ledger};
+use super::ledger::Ledger;
 use super::line::Line;
-use super::{ENTRY_PATIENCE, Options};
-use crate::wire::client::{Action, Notice, Watch};
+use crate::wire::client::{Action, Watch};
 use crate::wire::{self, Protocol};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
-use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::io::ErrorKind;
 use std::time::Duration;
+
+const MAX_REDIRECTS: u32 = 3;
 
 /// Bots read between looks at the schedule.
 const READ_BATCH: usize = 64;
 
-struct Bot {
-    /// `None` once the server has closed it.
-    line: Option<Line>,
-    watch: Watch,
-    knowledge: Knowledge,
-    /// Its account, character and device, where its protocol has one.
-    name: String,
-    has_entered: bool,
-    unsent: Vec<u8>,
-}
-
-impl Bot {
-    /// Logs in, makes a character if it has none, enters, and answers pings.
-    fn answer_prompts(&mut self) -> Result<()> {
-        for prompt in std::mem::take(&mut self.knowledge.prompts) {
-            let action = match prompt {
-                Notice::Connected => Action::Login(self.name.clone()),
-                Notice::LoggedIn(Some(own)) if own.is_empty() => {
-                    Action::CreateCharacter(self.name.clone())
-                }
-                Notice::LoggedIn(Some(_)) | Notice::Created(Some(_)) => {
-                    Action::EnterAsCharacter(self.name.clone())
-                }
-                Notice::Ping(stamp) => Action::Pong(stamp),
-                Notice::LoggedIn(None) | Notice::Created(None) | Notice::Refused(_) => {
-                    bail!("{} was refused: {prompt:?}", self.name)
-                }
-                _ => continue,
-            };
-            self.watch.encode(&action, &mut self.unsent);
-        }
-        self.flush();
-        Ok(())
-    }
-
-    fn flush(&mut self) {
-        match &mut self.line {
-            Some(line) => line.send(&mut self.unsent),
-            None => self.unsent.clear(),
-        }
-    }
-}
-
 pub struct Swarm {
-    /// The server's addresses; after the first connection, the one that answered.
-    server: Vec<SocketAddr>,
+    /// `HOST:PORT`, or a URL.
+    server: String,
+    room: Option<u32>,
     protocol: Protocol,
     wire: wire::Settings,
-    ws: bool,
     gait: Gait,
     seed: u64,
     poll: Poll,
@@ -78,15 +37,16 @@ pub struct Swarm {
 
 impl Swarm {
     pub fn new(options: &Options, wire: wire::Settings, gait: Gait) -> Result<Swarm> {
-        let server = options.connect.to_socket_addrs();
         Ok(Swarm {
-            server: server
-                .with_context(|| format!("--connect {:?} is not a HOST:PORT", options.connect))?
-                .collect(),
+            server: if options.ws {
+                format!("ws://{}/", options.connect)
+            } else {
+                options.connect.clone()
+            },
+            room: options.room,
             protocol: options.protocol,
             wire,
             seed: options.seed,
-            ws: options.ws,
             poll: Poll::new()?,
             events: Events::with_capacity(READ_BATCH),
             buffer: vec![0; 256 << 10],
@@ -103,33 +63,22 @@ impl Swarm {
     }
 
     pub fn connect(&mut self) -> Result<()> {
-        let mut dialled = Err(io::Error::from(ErrorKind::AddrNotAvailable));
-        for address in &self.server {
-            dialled =
-                dialled.or_else(|_| std::net::TcpStream::connect_timeout(address, ENTRY_PATIENCE));
-        }
-        let stream = dialled.with_context(|| {
-            format!("bot {} cannot connect to {:?}", self.len() + 1, self.server)
-        })?;
-        self.server = vec![stream.peer_addr()?];
-        let mut line = Line::open(stream, self.ws)?;
-        self.poll.registry().register(
-            line.tcp(),
-            Token(self.len()),
-            Interest::READABLE | Interest::WRITABLE,
-        )?;
-        let mut bot = Bot {
-            line: Some(line),
-            watch: Watch::new(self.protocol, &self.wire),
-            knowledge: Knowledge::default(),
-            name: format!("bot{}-{}", self.seed, self.len() + 1),
-            has_entered: false,
-            unsent: Vec::new(),
-        };
-        bot.watch.encode(&Action::Init(bot.name.clone()), &mut bot.unsent);
-        bot.flush();
+        let bot = self.dial(self.len(), &self.server, 0)?;
         self.bots.push(bot);
         Ok(())
+    }
+
+    fn dial(&self, index: usize, address: &str, redirects: u32) -> Result<Bot> {
+        let name = format!("bot{}-{}", self.seed, index + 1);
+        ensure!(redirects <= MAX_REDIRECTS, "{name} is sent from node to node without end");
+        let mut line = Line::open(address)
+            .with_context(|| format!("bot {} cannot connect to {address:?}", index + 1))?;
+        self.poll.registry().register(
+            line.tcp(),
+            Token(index),
+            Interest::READABLE | Interest::WRITABLE,
+        )?;
+        Ok(Bot::new(name, line, Watch::new(self.protocol, &self.wire), self.room, redirects))
     }
 
     pub fn send_move(&mut self, bot: usize, due: Duration, rng: &mut SmallRng) {
@@ -167,8 +116,10 @@ impl Swarm {
                 bot.line = None;
                 self.closed += 1;
             }
-            bot.answer_prompts()?;
-            if !bot.has_entered && bot.watch.player().is_some() {
+            if let Some(address) = bot.answer_prompts()? {
+                let redirects = bot.redirects + 1;
+                self.bots[index] = self.dial(index, &address, redirects)?;
+            } else if !bot.has_entered && bot.watch.player().is_some() {
                 bot.has_entered = true;
                 self.entered += 1;
             }

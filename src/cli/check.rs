@@ -16,6 +16,7 @@ pub fn run(options: Options, games: Games) -> Result<()> {
     setup.summary.iter().for_each(|line| println!("{line}"));
     setup.listeners.iter().for_each(|port| println!("{port} on {}", port.address));
     setup.admin.iter().for_each(|admin| println!("the page on {}", admin.address));
+    setup.cluster.iter().for_each(|cluster| println!("a node of the cluster at {}", cluster.link));
     setup.warnings.iter().for_each(|line| println!("warning: {line}"));
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod import;
 mod logging;
 mod serve;
 
@@ -33,6 +34,8 @@ enum Command {
     /// Write a client's code from a .proto file
     #[command(subcommand)]
     Gen(generate::Language),
+    /// Copy a SQLite file's players into Redis
+    Import(import::Options),
 }
 
 /// The `madang` program, with all its commands and flags, and any rules of your own.
@@ -82,6 +85,7 @@ impl Server {
             Command::Check(options) => check::run(*options, self.games),
             Command::Bots(options) => run_bots(options),
             Command::Gen(language) => generate::run(language),
+            Command::Import(options) => import::run(options),
         };
         outcome.map_or_else(
             |error| {

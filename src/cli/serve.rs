@@ -2,11 +2,12 @@
 
 use super::logging;
 use crate::admin;
+use crate::cluster::Directory;
 use crate::config::{Db, GameData, Games, Options, Setup};
 use crate::engine::Engine;
 use crate::net::{Address, Listener, Server};
 use crate::platform;
-use crate::store::Sqlite;
+use crate::store::{RedisStore, Sqlite, Store};
 use crate::wire::Protocol;
 use anyhow::{Context, Result};
 use log::{LevelFilter, info, warn};
@@ -24,7 +25,7 @@ pub fn run(options: Options, games: Games) -> Result<()> {
     if let (Some(flags), Some(config)) = (&mut schema_flags, &options.config) {
         *flags += &format!(" --config {config:?}");
     }
-    let setup = Setup::new(options, data, games)?;
+    let mut setup = Setup::new(options, data, games)?;
     let open_files =
         platform::raise_open_file_limit().context("cannot raise the limit on open files")?;
 
@@ -54,8 +55,18 @@ pub fn run(options: Options, games: Games) -> Result<()> {
     let admin = admin.transpose()?;
     let page = admin.as_ref().map(|admin| admin.listener.local_addr()).transpose()?;
     let max_connections = setup.engine.limits.max_connections;
-    let server =
-        Server::new(Engine::new(setup.engine), listeners, setup.db.map(open).transpose()?, admin)?;
+    let (mut engine, mut directory) = (Engine::new(setup.engine), None);
+    if let Some(cluster) = setup.cluster {
+        let ws = bound.iter().find(|(port, _)| port.websocket.is_some());
+        let addresses = cluster.addresses(bound[0].1.port(), ws.map(|(_, address)| address.port()));
+        let (link, tcp) = (cluster.link.to_string(), addresses.tcp.clone());
+        let number = directory
+            .insert(Directory::join(cluster.link).context("cannot join the cluster")?)
+            .number();
+        engine.join_cluster(number, addresses);
+        setup.summary.push(format!("node {number} of the cluster at {link}, advertised as {tcp}"));
+    }
+    let server = Server::new(engine, listeners, setup.db.map(open).transpose()?, directory, admin)?;
 
     info!("madang {}", env!("CARGO_PKG_VERSION"));
     setup.summary.iter().for_each(|line| info!("{line}"));
@@ -90,12 +101,14 @@ fn bind(address: Address, setting: &str) -> Result<TcpListener> {
         .with_context(|| format!("cannot listen on {address} (choose another with {setting})"))
 }
 
-fn open(db: Db) -> Result<Sqlite> {
-    match db {
-        Db::File(path) => Sqlite::open(&path)
-            .with_context(|| format!("cannot use {} (choose another with --db)", path.display())),
-        Db::Memory => Sqlite::in_memory(),
-    }
+fn open(db: Db) -> Result<Box<dyn Store>> {
+    Ok(match db {
+        Db::File(path) => Box::new(Sqlite::open(&path).with_context(|| {
+            format!("cannot use {} (choose another with --db)", path.display())
+        })?),
+        Db::Memory => Box::new(Sqlite::in_memory()?),
+        Db::Redis(link) => Box::new(RedisStore(*link)),
+    })
 }
 
 /// What a client on this machine dials to reach a listener.

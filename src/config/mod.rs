@@ -1,5 +1,6 @@
 //! What the user asked for, from flags and the config file, and the engine's settings from that.
 
+mod cluster;
 mod files;
 mod games;
 mod options;
@@ -11,10 +12,12 @@ pub use files::GameData;
 pub use games::Games;
 pub use options::Options;
 
+use crate::cluster::Link;
 use crate::engine::{FlushPolicy, Settings};
 use crate::wire::{self, Entry, Protocol};
 use crate::world::{Rate, WorldSettings};
 use anyhow::{Context, Result, ensure};
+use cluster::Cluster;
 use rand::SeedableRng;
 use rand::rngs::{StdRng, SysRng};
 use std::path::{Path, PathBuf};
@@ -24,6 +27,7 @@ pub enum Db {
     File(PathBuf),
     /// Players are kept until the server stops.
     Memory,
+    Redis(Box<Link>),
 }
 
 /// A server's set-up, with every default filled in and checked as a whole.
@@ -33,6 +37,7 @@ pub struct Setup {
     pub wire: wire::Settings,
     /// `None` for a set-up in which nobody logs in.
     pub db: Option<Db>,
+    pub cluster: Option<Cluster>,
     pub rules_name: String,
     /// What was understood, in a few lines.
     pub summary: Vec<String>,
@@ -43,6 +48,7 @@ pub struct Setup {
 impl Setup {
     pub fn new(options: Options, mut data: GameData, own_games: Games) -> Result<Setup> {
         let (listeners, admin) = (ports::for_players(&options)?, ports::for_admin(&options)?);
+        let cluster = Cluster::new(&options)?;
         let protocols: Vec<_> = listeners.iter().map(|port| port.protocol).collect();
         let schema = options.bind_schema(!own_games.is_empty())?;
         ensure!(
@@ -55,7 +61,7 @@ impl Setup {
         }
         let fits_arena = schema.as_ref().is_some_and(|binding| binding.fits_arena);
         let games = games::choose(own_games, &options, &mut data, &protocols, fits_arena)?;
-        let (GameData { map, stats, mut summary, warnings, .. }, rules_name) =
+        let (GameData { map, stats, mut summary, mut warnings, .. }, rules_name) =
             (data, games[0].0.clone());
 
         let wire = wire::Settings {
@@ -64,10 +70,18 @@ impl Setup {
             schema,
         };
         let logs_in = |protocol: &Protocol| protocol.codec(&wire).profile().entry == Entry::Login;
-        let db = protocols.iter().any(logs_in).then(|| match options.db {
-            Some(path) if path == Path::new(options::OFF) => Db::Memory,
-            path => Db::File(path.unwrap_or("madang.db".into())),
+        let file = options.db.unwrap_or("madang.db".into());
+        let db = protocols.iter().any(logs_in).then(|| match &cluster {
+            _ if file == Path::new(options::OFF) => Db::Memory,
+            Some(cluster) => Db::Redis(cluster.link.fork().into()),
+            None => Db::File(file.clone()),
         });
+        if matches!(db, Some(Db::Redis(_))) && file.exists() {
+            warnings.push(format!(
+                "{} is not used with --redis: `madang import` copies its players",
+                file.display()
+            ));
+        }
         ensure!(
             db.is_some() || wire.entry == Entry::OnConnect,
             "--entry login needs the mmo protocol"
@@ -83,7 +97,10 @@ impl Setup {
         }
         summary.extend(verifier.as_ref().map(|_| "clients must say hello with a token".into()));
 
-        let limits = options.limits;
+        let mut limits = options.limits;
+        if cluster.is_some() {
+            limits.store_timeout = limits.store_timeout.min(cluster::STORE_TIMEOUT);
+        }
         let world = WorldSettings {
             games,
             map,
@@ -102,6 +119,7 @@ impl Setup {
         summary.push(format!("rooms of {} play {rules_name}", world.room_size));
         summary.extend(db.as_ref().map(|db| match db {
             Db::File(path) => format!("players are saved in {}", path.display()),
+            Db::Redis(link) => format!("players are saved in Redis at {link}"),
             Db::Memory => "players are kept until the server stops (--db off)".into(),
         }));
         let flush = match (options.flush_ms.unwrap_or(0), options.flush_budget.unwrap_or(16)) {
@@ -121,6 +139,6 @@ impl Setup {
             verifier,
             secrets: StdRng::try_from_rng(&mut SysRng)?,
         };
-        Ok(Setup { listeners, admin, wire, db, rules_name, summary, warnings, engine })
+        Ok(Setup { listeners, admin, wire, db, cluster, rules_name, summary, warnings, engine })
     }
 }

@@ -95,6 +95,14 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub db: Option<PathBuf>,
 
+    /// Be one node of several: redis://[:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS
+    #[arg(long, value_name = "URL")]
+    pub redis: Option<String>,
+
+    /// With --redis: where clients reach this node; port 0 is that of --listen
+    #[arg(long, value_name = "HOST:PORT")]
+    pub advertise: Option<String>,
+
     /// off, error, warn, info or debug [default: info]
     #[arg(long, value_name = "LEVEL")]
     #[serde(alias = "log-level")]
@@ -106,6 +114,8 @@ pub struct Options {
     pub constants: toml::Table,
     #[arg(skip)]
     pub map_id: Option<i32>,
+    #[arg(skip)]
+    pub advertise_ws: Option<String>,
     #[arg(skip)]
     pub tokens: Option<TokenOptions>,
     #[arg(skip)]
@@ -231,6 +241,8 @@ impl Options {
             vision: self.vision.or(file.vision),
             entry: self.entry.or(file.entry),
             db: self.db.or(file.db.clone().filter(|db| db == OFF)).or(beside_file(file.db)),
+            redis: self.redis.or(file.redis),
+            advertise: self.advertise.or(file.advertise),
             ws: self.ws.or(file.ws),
             admin: self.admin.or(file.admin),
             admin_token_file: beside_file(file.admin_token_file),

@@ -31,6 +31,17 @@ impl FileResolver for Folder {
             return Err(protox::Error::file_not_found(name));
         }
         let text = super::read(&path, self.max_bytes, |text| Ok(text.to_owned()));
-        File::from_source(name, &text.map_err(|error| protox::Error::new(format!("{error:#}")))?)
+        File::from_source(name, &text.map_err(|error| protox::Error::new(Unreadable(error)))?)
+    }
+}
+
+/// `protox` shows a cause by its `Debug`.
+#[derive(thiserror::Error)]
+#[error("{0:#}")]
+struct Unreadable(anyhow::Error);
+
+impl std::fmt::Debug for Unreadable {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{self}")
     }
 }

@@ -1,21 +1,25 @@
-//! Logging in, characters, and saving. The connection says who is acting; a request never does.
+//! Logging in, and characters. The connection says who is acting; a request never does.
 
 use super::admission::Attempt;
-use super::job::{
-    Account, AccountKey, AccountKind, Answer, Done, Job, Owner, Query, Record, Saved,
-};
+use super::bulletin::LEASE;
+use super::job::{Account, AccountKey, AccountKind, Answer, Hold, Owner, Query, Record, Saved};
 use super::seating::Persona;
 use super::session::Alarm;
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Character, Device, Reply, Request};
-use crate::world::{ErrorCode, GameObject, Motion, Refusal, Seat, Stats};
+use crate::world::{ErrorCode, Motion, Refusal, Time};
 use std::time::Duration;
 
 /// How long a device's connection must have been silent before another may take its place. Device
 /// ids are public, so a claim alone proves nothing.
 const DEVICE_SILENCE: Duration = Duration::from_secs(3);
 
-const ANSWERS_AT_ONCE: usize = 4;
+/// How often to ask again for an account that another node holds. After a lease's time, that node
+/// is alive and has not let go.
+const CLAIM_RETRY: Duration = Duration::from_millis(100);
+const CLAIM_PATIENCE: Duration = LEASE.saturating_add(Duration::from_millis(300));
+
+const DEVICE_IS_PLAYING: Refusal = ErrorCode::Invalid.because("that device is already playing");
 
 const MAX_NAME_CHARS: usize = 32;
 
@@ -23,11 +27,12 @@ const MAX_NAME_CHARS: usize = 32;
 pub struct Login {
     pub key: AccountKey,
     /// `None` until the store has answered.
-    account: Option<Account>,
+    pub account: Option<Account>,
+    since: Time,
     /// Whether a new account was counted against its address, in case it is one.
     counted: bool,
     /// What it plays as, and the state of that which was last saved.
-    playing: Option<(Owner, Option<Saved>)>,
+    pub playing: Option<(Owner, Option<Saved>)>,
 }
 
 impl Engine {
@@ -54,10 +59,8 @@ impl Engine {
     pub(super) fn init(&mut self, id: SessionId, device: Device) -> Result<(), Refusal> {
         self.expect_no_login(id)?;
         let key = AccountKey { kind: AccountKind::Device, name: device.id.clone() };
-        let is_alive =
-            |holder: &SessionId| self.now.time - self.sessions[*holder].last_heard < DEVICE_SILENCE;
-        if self.online.get(&key).is_some_and(is_alive) {
-            return Err(ErrorCode::Invalid.because("that device is already playing"));
+        if self.online.get(&key).is_some_and(|&holder| self.is_a_live_device(holder)) {
+            return Err(DEVICE_IS_PLAYING);
         }
         let motion = Some(Box::new(Motion::new(device.speed, device.latency)));
         self.sessions[id].persona = Persona { name: device.id, skin: Some(device.skin), motion };
@@ -72,7 +75,9 @@ impl Engine {
             .account(id)
             .filter(|account| account.characters.len() < self.limits.max_characters);
         match account.filter(|_| is_valid) {
-            Some(account) => self.ask(id, Query::CreateCharacter { account: account.own.id, name }),
+            Some(account) => {
+                self.ask(id, Query::CreateCharacter { hold: account.hold.clone(), name })
+            }
             None => self.refuse_character(id),
         }
     }
@@ -92,33 +97,6 @@ impl Engine {
         Ok(())
     }
 
-    /// The state that a session's player is to enter with.
-    pub(super) fn saved_state(&self, id: SessionId) -> Option<Saved> {
-        self.sessions[id].login.as_ref()?.playing.as_ref()?.1.clone()
-    }
-
-    /// Has a player's state saved, if it has an owner and has changed.
-    pub(super) fn save(&mut self, id: SessionId, seat: Seat, player: &GameObject) {
-        let playing = self.sessions[id].login.as_mut().and_then(|login| login.playing.as_mut());
-        let Some((owner, last)) = playing else { return };
-        let Stats { level, exp, hp, .. } = player.stats;
-        let position = seat
-            .in_default_game
-            .then_some(player.pose.position)
-            .or(last.as_ref().and_then(|last| last.position));
-        let state = Saved { level, exp, hp, position, blob: player.blob.clone() };
-        if last.as_ref() != Some(&state) {
-            self.errands.save(*owner, last.insert(state).clone());
-        }
-    }
-
-    pub(super) fn save_periodically(&mut self, id: SessionId) {
-        if let (Some(seat), Some(player)) = (self.sessions[id].seat, self.player(id).cloned()) {
-            self.save(id, seat, &player);
-        }
-        self.set_alarm(id, Alarm::Save, self.save_period);
-    }
-
     pub(super) fn log_out(&mut self, id: SessionId) {
         let session = &mut self.sessions[id];
         if session.backlog.take().is_some() {
@@ -126,45 +104,25 @@ impl Engine {
         }
         if let Some(login) = session.login.take() {
             self.online.remove(&login.key);
+            login.account.into_iter().for_each(|account| self.errands.release(account.hold));
         }
     }
 
-    /// The next job for the store. There is no other until [`Self::finish_job`].
-    pub fn take_job(&mut self) -> Option<Job> {
-        self.errands.take_job(self.now.time)
-    }
-
-    pub fn finish_job(&mut self, Done { job, answers }: Done) {
-        let askers = job.queries.into_iter().map(|(id, _)| id);
-        match answers {
-            Ok(answers) => {
-                self.errands.succeeded();
-                log::debug!(
-                    "the store committed {} saves and {} queries",
-                    job.saves.len(),
-                    answers.len()
-                );
-                self.answers.extend(askers.zip(answers));
-            }
-            Err(why) => {
-                self.errands.failed(job.saves, self.now.time);
-                self.journal.store_failed(&why, self.errands.unsaved(), self.now.time);
-                askers.for_each(|id| self.fail_login(id, CloseReason::StoreFailed, &why));
-            }
+    /// Lets go of an account that another node wants or has taken, as for a second login here.
+    pub(super) fn surrender(&mut self, hold: Hold) {
+        let Some(&holder) = self.online.get(&hold.key) else { return self.errands.release(hold) };
+        // One that is still logging in is asked again.
+        if self.account(holder).is_some_and(|account| account.hold == hold)
+            && !self.is_a_live_device(holder)
+        {
+            self.close(holder, CloseReason::Replaced);
         }
     }
 
-    /// Acts on a few of the store's answers, so that a rush of logins does not hold up play.
-    pub(super) fn deliver_answers(&mut self) {
-        for _ in 0..ANSWERS_AT_ONCE {
-            let Some((id, answer)) = self.answers.pop_front() else { return };
-            self.answer(id, answer);
-        }
-    }
-
-    /// How many players have state that the store has yet to commit.
-    pub fn unsaved(&self) -> usize {
-        self.errands.unsaved()
+    fn is_a_live_device(&self, id: SessionId) -> bool {
+        let session = &self.sessions[id];
+        session.login.as_ref().is_some_and(|login| login.key.kind == AccountKind::Device)
+            && self.now.time - session.last_heard < DEVICE_SILENCE
     }
 
     /// Existing clients carry on after a failed login, so it ends the session.
@@ -196,18 +154,33 @@ impl Engine {
         self.awaited.cancel(id);
         let session = &mut self.sessions[id];
         let counted = self.admission.attempt(session.peer.ip(), Attempt::NewAccount, self.now.time);
-        session.login =
-            Some(Box::new(Login { key: key.clone(), account: None, counted, playing: None }));
-        self.ask(id, Query::Login { key, may_create: counted });
+        let (account, since, playing) = (None, self.now.time, None);
+        session.login = Some(Box::new(Login { key, account, since, counted, playing }));
+        self.ask_for_account(id);
+    }
+
+    pub(super) fn ask_for_account(&mut self, id: SessionId) {
+        let Some(login) = &self.sessions[id].login else { return };
+        let by_force = self.now.time - login.since > CLAIM_PATIENCE;
+        if by_force && login.key.kind == AccountKind::Device {
+            self.log_out(id);
+            self.awaited.set(id, self.now.time);
+            self.reply(id, Reply::Refused(0, DEVICE_IS_PLAYING));
+        } else {
+            self.ask(
+                id,
+                Query::Login { key: login.key.clone(), may_create: login.counted, by_force },
+            );
+        }
     }
 
     fn ask(&mut self, id: SessionId, query: Query) {
         self.errands.ask(id, query);
-        self.sessions[id].backlog = Some(Vec::new());
+        self.sessions[id].backlog.get_or_insert_default();
         self.set_alarm(id, Alarm::Store, self.limits.store_timeout);
     }
 
-    fn answer(&mut self, id: SessionId, answer: Answer) {
+    pub(super) fn answer(&mut self, id: SessionId, answer: Answer) {
         let Some(backlog) = self.sessions.open_mut(id).and_then(|session| session.backlog.take())
         else {
             return;
@@ -215,6 +188,10 @@ impl Engine {
         self.alarms.cancel((id, Alarm::Store));
         match answer {
             Answer::Login(Some(account)) => self.logged_in(id, account),
+            Answer::Held => {
+                self.sessions[id].backlog = Some(backlog);
+                return self.set_alarm(id, Alarm::Claim, CLAIM_RETRY);
+            }
             Answer::Login(None) => {
                 self.fail_login(
                     id,
@@ -261,13 +238,6 @@ impl Engine {
                     self.reply(id, Reply::Initialized(&player));
                 }
             }
-        }
-    }
-
-    fn play_as(&mut self, id: SessionId, owner: Owner, saved: Option<Saved>) {
-        if let Some(login) = &mut self.sessions[id].login {
-            login.playing = Some((owner, saved));
-            self.set_alarm(id, Alarm::Save, self.save_period);
         }
     }
 

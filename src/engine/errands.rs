@@ -1,16 +1,20 @@
-//! What waits for the store: the newest save of each player, and each session's one query.
+//! What waits for the store: the newest save of each player, the accounts to let go of, and each
+//! session's one query.
 
 use super::SessionId;
-use super::job::{Job, Owner, Query, Saved};
+use super::job::{Hold, Job, Owner, Query, Save};
 use crate::world::Time;
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::time::Duration;
 
 const RETRY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Errands {
-    saves: BTreeMap<Owner, Saved>,
+    /// By owner and hold: a store that has lost its data gives out its numbers again.
+    saves: BTreeMap<(Owner, Option<u64>), Save>,
+    releases: Vec<Hold>,
     queries: Vec<(SessionId, Query)>,
     /// The number of saves in the job that is under way, if one is.
     under_way: Option<usize>,
@@ -21,8 +25,12 @@ pub struct Errands {
 }
 
 impl Errands {
-    pub fn save(&mut self, owner: Owner, state: Saved) {
-        self.saves.insert(owner, state);
+    pub fn save(&mut self, save: Save) {
+        self.saves.insert((save.owner, save.hold.token), save);
+    }
+
+    pub fn release(&mut self, hold: Hold) {
+        self.releases.extend(hold.token.map(|_| hold));
     }
 
     pub fn ask(&mut self, session: SessionId, query: Query) {
@@ -43,10 +51,11 @@ impl Errands {
 
     /// When [`Self::take_job`] next has one.
     pub fn next_deadline(&self) -> Option<Time> {
-        match (self.under_way, self.queries.is_empty(), self.saves.is_empty()) {
-            (Some(_), ..) | (None, true, true) => None,
-            (None, true, false) => Some(self.retry_at),
-            (None, false, _) => Some(Time::START),
+        let has_writes = !(self.saves.is_empty() && self.releases.is_empty());
+        match self.under_way {
+            Some(_) => None,
+            None if self.queries.is_empty() => has_writes.then_some(self.retry_at),
+            None => Some(Time::START),
         }
     }
 
@@ -54,20 +63,21 @@ impl Errands {
         self.next_deadline().filter(|&at| at <= now)?;
         self.under_way = Some(self.saves.len());
         self.behind_since.get_or_insert(now);
-        let saves = std::mem::take(&mut self.saves).into_iter().collect();
-        Some(Job { saves, queries: std::mem::take(&mut self.queries) })
+        let saves = take(&mut self.saves).into_values().collect();
+        Some(Job { saves, releases: take(&mut self.releases), queries: take(&mut self.queries) })
     }
 
     pub fn succeeded(&mut self) {
         (self.under_way, self.behind_since) = (None, None);
     }
 
-    /// Keeps the saves of a job that failed, but for those that newer ones have replaced.
-    pub fn failed(&mut self, saves: Vec<(Owner, Saved)>, now: Time) {
+    /// Keeps the saves of a job that failed, but for those that newer ones have replaced. Its
+    /// releases are dropped: a node that wants one of those accounts will ask for it.
+    pub fn failed(&mut self, saves: Vec<Save>, now: Time) {
         (self.under_way, self.retry_at) = (None, now + RETRY);
         self.behind_since.take_if(|_| saves.is_empty());
-        for (owner, state) in saves {
-            self.saves.entry(owner).or_insert(state);
+        for save in saves {
+            self.saves.entry((save.owner, save.hold.token)).or_insert(save);
         }
     }
 }

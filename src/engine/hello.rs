@@ -12,6 +12,7 @@ impl Engine {
     pub(super) fn hello(&mut self, id: SessionId, packet: u16, hello: Result<Hello, Refusal>) {
         self.leave(id);
         self.awaited.cancel(id);
+        self.alarms.cancel((id, Alarm::Entry));
         let checked = hello.and_then(|hello| Ok((self.account_of(&hello)?, hello)));
         let (account, Hello { name, resumable, resume_token, .. }) = match checked {
             Ok(checked) => checked,

@@ -6,8 +6,9 @@
 use super::SessionId;
 use crate::world::Vec3;
 
-/// The three kinds never name the same account.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The three kinds never name the same account. Their numbers are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
+#[repr(u8)]
 pub enum AccountKind {
     /// The `uniqueId` of a login.
     Login = 1,
@@ -20,6 +21,14 @@ pub enum AccountKind {
 pub struct AccountKey {
     pub kind: AccountKind,
     pub name: String,
+}
+
+/// One login's right to write to an account. A later login, on any node, ends it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hold {
+    pub key: AccountKey,
+    /// `None` from a store that only this process uses.
+    pub token: Option<u64>,
 }
 
 /// What a player's state is saved under, by its number in the store.
@@ -40,6 +49,13 @@ pub struct Saved {
     pub blob: Box<[u8]>,
 }
 
+#[derive(Debug)]
+pub struct Save {
+    pub owner: Owner,
+    pub hold: Hold,
+    pub state: Saved,
+}
+
 /// A character, or an account's own player. It has no state until it has played.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Record {
@@ -50,6 +66,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Account {
+    pub hold: Hold,
     pub own: Record,
     pub characters: Vec<Record>,
     pub is_new: bool,
@@ -57,27 +74,46 @@ pub struct Account {
 
 #[derive(Clone, Debug)]
 pub enum Query {
-    Login { key: AccountKey, may_create: bool },
-    CreateCharacter { account: i64, name: String },
+    /// With `by_force`, the account is taken even from a node that has not let go of it.
+    Login {
+        key: AccountKey,
+        may_create: bool,
+        by_force: bool,
+    },
+    CreateCharacter {
+        hold: Hold,
+        name: String,
+    },
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Answer {
     /// `None` if there is no such account and none might be made.
     Login(Option<Account>),
+    /// Another node holds the account, and has been asked to let go.
+    Held,
     /// `None` if the name is taken.
     Created(Option<Record>),
 }
 
-/// The saves come first.
+/// It is done in this order.
 #[derive(Debug, Default)]
 pub struct Job {
-    pub saves: Vec<(Owner, Saved)>,
+    pub saves: Vec<Save>,
+    pub releases: Vec<Hold>,
     pub queries: Vec<(SessionId, Query)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// One for each query.
+    pub answers: Vec<Answer>,
+    /// The holds whose saves were refused, because a later login has the account.
+    pub lost: Vec<Hold>,
 }
 
 pub struct Done {
     pub job: Job,
-    /// One answer for each query, or why nothing was done.
-    pub answers: Result<Vec<Answer>, String>,
+    /// Or why nothing was done.
+    pub outcome: Result<Outcome, String>,
 }

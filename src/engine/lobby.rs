@@ -1,29 +1,44 @@
 //! Listing, creating and joining rooms, for clients that have said hello.
 
 use super::admission::Attempt;
+use super::bulletin::PAGE;
+use super::peers::Topic;
 use super::{Engine, SessionId};
 use crate::wire::Reply;
-use crate::world::{ErrorCode, Refusal, RoomId, Wish};
-
-/// With the longest names, a page is still well within a frame.
-const PAGE: usize = 100;
+use crate::world::{ErrorCode, Refusal, RoomId, RoomInfo, Wish};
 
 /// A client with this much unread is refused another page.
 const LIST_BACKLOG_BYTES: usize = 256 << 10;
 
 impl Engine {
-    pub(super) fn list_rooms(&mut self, id: SessionId, after: RoomId) -> Result<(), Refusal> {
+    pub(super) fn list_rooms(
+        &mut self,
+        id: SessionId,
+        packet: u16,
+        after: RoomId,
+    ) -> Result<(), Refusal> {
         if self.fanout.queued_bytes(id) > LIST_BACKLOG_BYTES {
             return Err(ErrorCode::RateLimited.because("the client has yet to read its last pages"));
         }
-        let mut rooms: Vec<_> = self.world.rooms_after(after).take(PAGE + 1).cloned().collect();
-        let more = rooms.len() > PAGE;
-        rooms.truncate(PAGE);
-        self.reply(id, Reply::Rooms { rooms: &rooms, more });
+        if self.is_a_node() {
+            return self.ask_directory(id, packet, Topic::RoomsAfter(after));
+        }
+        let rooms: Vec<_> = self.world.rooms_after(after).take(PAGE + 1).cloned().collect();
+        self.send_page(id, &rooms);
         Ok(())
     }
 
-    pub(super) fn join(&mut self, id: SessionId, wish: Wish) -> Result<(), Refusal> {
+    pub(super) fn send_page(&mut self, id: SessionId, rooms: &[RoomInfo]) {
+        let (page, rest) = rooms.split_at(rooms.len().min(PAGE));
+        self.reply(id, Reply::Rooms { rooms: page, more: !rest.is_empty() });
+    }
+
+    pub(super) fn join(&mut self, id: SessionId, packet: u16, wish: Wish) -> Result<(), Refusal> {
+        let room = if let Wish::Room { id, .. } = wish { Some(id) } else { None };
+        self.join_here(id, wish).or_else(|refusal| self.refer(id, packet, room, refusal))
+    }
+
+    fn join_here(&mut self, id: SessionId, wish: Wish) -> Result<(), Refusal> {
         let (session, now) = (&mut self.sessions[id], self.now.time);
         if session.seat.is_some() {
             return Err(ErrorCode::AlreadyInRoom.because("the client must leave its room first"));

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod admission;
+pub mod bulletin;
 mod close;
 mod errands;
 mod fanout;
@@ -14,10 +15,13 @@ pub mod job;
 mod journal;
 mod limits;
 mod lobby;
+mod node;
 mod operator;
 mod outbox;
+mod peers;
 mod pings;
 mod requests;
+mod saving;
 mod seating;
 mod session;
 mod taps;
@@ -39,6 +43,7 @@ use fanout::Fanout;
 use ipnet::IpNet;
 use job::{AccountKey, Answer};
 use journal::Journal;
+use peers::Peers;
 use rand::rngs::StdRng;
 use session::{Alarm, Link, Session, Sessions};
 use std::collections::{HashMap, VecDeque};
@@ -78,6 +83,8 @@ pub struct Engine {
     admission: Admission,
     world: RoomManager,
     fanout: Fanout,
+    /// `None` unless this is a node of a cluster.
+    peers: Option<Peers>,
     errands: Errands,
     answers: VecDeque<(SessionId, Answer)>,
     /// The session that holds each account.
@@ -108,6 +115,7 @@ impl Engine {
             admission: Admission::new(&settings.limits, settings.trusted_proxies),
             world: RoomManager::new(settings.world),
             fanout: Fanout::new(settings.flush, &settings.limits),
+            peers: None,
             errands: Errands::default(),
             answers: VecDeque::new(),
             online: HashMap::new(),
@@ -168,14 +176,14 @@ impl Engine {
     }
 
     /// Starts a session, once its transport is up and has settled what it speaks.
-    pub fn start(&mut self, id: SessionId, codec: Box<dyn Codec>) {
+    pub fn start(&mut self, id: SessionId, codec: Box<dyn Codec>, by_websocket: bool) {
         let Some(session) = self.sessions.open_mut(id) else { return };
-        session.codec = codec;
+        (session.codec, session.by_websocket) = (codec, by_websocket);
         self.unfinished.cancel(id);
         self.journal.connected(session, self.now.time);
         self.taps.start(id, &*session.codec, 0);
         match session.codec.profile().entry {
-            Entry::OnConnect => self.enter_or_close(id),
+            Entry::OnConnect => self.enter_on_connect(id),
             Entry::Login => {
                 self.awaited.set(id, self.now.time);
                 self.reply(id, Reply::Connected);
@@ -211,10 +219,15 @@ impl Engine {
 
     /// When there is next a timer to fire, a job to take or output to flush.
     pub fn next_deadline(&self) -> Option<Time> {
-        [self.next_timer(), self.errands.next_deadline(), self.fanout.next_deadline()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.next_timer(),
+            self.errands.next_deadline(),
+            self.next_report(),
+            self.fanout.next_deadline(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// When [`Self::fire_timers`] next has work to do.
@@ -226,6 +239,7 @@ impl Engine {
             self.alarms.next(),
             self.journal.next_deadline(),
             self.taps.next_deadline(),
+            self.peers.as_ref().and_then(Peers::next_timeout),
         ];
         others
             .into_iter()
@@ -239,12 +253,15 @@ impl Engine {
         self.world.fire_timers(now, &mut self.fanout);
         self.deliver_answers();
         self.clear_wrecks();
+        self.time_out_questions();
         while let Some((id, alarm)) = self.alarms.pop_due(now) {
             match alarm {
                 Alarm::Ping => self.ping(id),
                 Alarm::Pong => self.close(id, CloseReason::NoPong),
                 Alarm::Resume => self.close(id, CloseReason::NotResumed),
                 Alarm::Message => self.close(id, CloseReason::UnfinishedFrame),
+                Alarm::Claim => self.ask_for_account(id),
+                Alarm::Entry => self.enter_or_close(id),
                 Alarm::Look => self.look(id),
                 Alarm::Save => self.save_periodically(id),
                 Alarm::Store => self.fail_login(

@@ -1,5 +1,6 @@
 //! What an operator can see and do. Each answer is a plain copy, to be formatted on another thread.
 
+use super::bulletin::Node;
 use super::journal::{Closure, Iterations};
 use super::taps::Tap;
 use super::{CloseReason, Counters, Engine};
@@ -20,6 +21,8 @@ pub struct Overview {
     /// How long the oldest thing that the store has yet to do has waited.
     pub store_lag: Duration,
     pub draining: bool,
+    /// `None` unless it is a node of a cluster.
+    pub redis_up: Option<bool>,
 }
 
 pub struct SessionInfo {
@@ -46,7 +49,14 @@ impl Engine {
             queued_bytes: self.fanout.total_queued_bytes(),
             store_lag: self.errands.lag(self.now.time),
             draining: self.is_draining(),
+            redis_up: self.peers.as_ref().map(|peers| peers.is_reachable),
         }
+    }
+
+    /// For a node: its number, whether the directory answers, and the nodes that it last listed.
+    pub fn nodes(&self) -> Option<(u32, bool, Vec<Node>)> {
+        let peers = self.peers.as_ref()?;
+        Some((peers.number, peers.is_reachable, peers.nodes.values().cloned().collect()))
     }
 
     /// The first `count` sessions with a number above `after`.
@@ -100,7 +110,9 @@ impl Engine {
             log::info!("draining: players have {:?} to finish", self.drain_time);
             self.drain_until = Some(self.now.time + self.drain_time);
             for id in self.sessions.ids() {
-                if self.sessions[id].seat.is_none() {
+                let session = &self.sessions[id];
+                let can_be_sent_on = self.is_a_node() && session.codec.profile().extended;
+                if session.seat.is_none() && !can_be_sent_on {
                     self.close(id, CloseReason::Shutdown);
                 }
             }

@@ -1,8 +1,12 @@
 //! Putting a session's player into a room and taking it out, with its output and its saved state.
 
+use super::session::Alarm;
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Reply, Sight};
 use crate::world::{Command, ErrorCode, GameObject, Motion, Refusal, Room, Wish};
+use std::time::Duration;
+
+const HELLO_GRACE: Duration = Duration::from_secs(1);
 
 /// Who a session's player is, in whichever room it enters.
 #[derive(Default)]
@@ -56,6 +60,15 @@ impl Engine {
         Ok(())
     }
 
+    /// A node that has no seat gives a client a moment to say hello, since it could then be sent on.
+    pub(super) fn enter_on_connect(&mut self, id: SessionId) {
+        if !(self.is_a_node() && self.sessions[id].codec.profile().may_say_hello) {
+            self.enter_or_close(id);
+        } else if self.enter(id, Wish::Default).is_err() {
+            self.set_alarm(id, Alarm::Entry, HELLO_GRACE);
+        }
+    }
+
     /// For a client that has no lobby to be left in.
     pub(super) fn enter_or_close(&mut self, id: SessionId) {
         match self.enter(id, Wish::Default) {
@@ -87,13 +100,7 @@ impl Engine {
                     Some(seat) if seat.room != room => {}
                     Some(_) if session.codec.profile().extended && session.is_up() => {
                         self.leave(id);
-                        self.reply(
-                            id,
-                            Reply::Refused(
-                                0,
-                                ErrorCode::RoomFailed.because("the room's rules have failed"),
-                            ),
-                        );
+                        self.reply(id, Reply::Refused(0, Refusal::ROOM_FAILED));
                     }
                     Some(_) => self.close(id, CloseReason::RoomFailed),
                     None => {}

@@ -48,11 +48,22 @@ pub enum Alarm {
     Store,
     Resume,
     Message,
+    Claim,
+    Entry,
 }
 
 impl Alarm {
-    pub const ALL: [Alarm; 7] =
-        [Self::Ping, Self::Pong, Self::Look, Self::Save, Self::Store, Self::Resume, Self::Message];
+    pub const ALL: [Alarm; 9] = [
+        Self::Ping,
+        Self::Pong,
+        Self::Look,
+        Self::Save,
+        Self::Store,
+        Self::Resume,
+        Self::Message,
+        Self::Claim,
+        Self::Entry,
+    ];
 }
 
 /// A session's connection. One that may resume outlives it.
@@ -68,6 +79,7 @@ pub struct Session {
     pub id: SessionId,
     pub peer: SocketAddr,
     pub link: Link,
+    pub by_websocket: bool,
     pub codec: Box<dyn Codec>,
     pub deframer: Deframer,
     pub flood: FloodMeter,
@@ -86,6 +98,8 @@ pub struct Session {
     pub joins: Bucket,
     pub guesses: Bucket,
     pub refused_characters: u32,
+    /// How many of its requests are waiting for the directory.
+    pub questions: u8,
     /// Whether a request of its that was refused has been logged. One says enough.
     pub warned: bool,
     pub closed: Option<CloseReason>,
@@ -112,6 +126,8 @@ impl Session {
             latency: None,
             looks: Bucket::default(),
             refused_characters: 0,
+            questions: 0,
+            by_websocket: false,
             warned: false,
             closed: None,
         }

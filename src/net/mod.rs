@@ -8,9 +8,13 @@ mod websocket;
 pub use listener::{Address, Listener};
 
 use crate::admin::{self, Ask};
+use crate::cluster::Directory;
+use crate::engine::bulletin::{News, Report};
+use crate::engine::job::{Done, Job};
 use crate::engine::{CloseReason, Engine, Now, SessionId};
 use crate::platform;
-use crate::store::{Sqlite, StoreThread};
+use crate::store::Store;
+use crate::worker::Worker;
 use crate::world::Time;
 use connections::Connections;
 use mio::{Events, Interest, Poll, Token, Waker};
@@ -46,7 +50,8 @@ pub struct Server {
     readable: Vec<SessionId>,
     /// The one buffer that all sessions are read into.
     buffer: Vec<u8>,
-    store: Option<StoreThread>,
+    store: Option<Worker<Job, Done>>,
+    directory: Option<Worker<Report, Result<News, String>>>,
     asks: Option<Receiver<Ask>>,
     /// Whether the last iteration found an ask, so that another may be waiting.
     was_asked: bool,
@@ -58,7 +63,8 @@ impl Server {
     pub fn new(
         engine: Engine,
         mut listeners: Vec<Listener>,
-        store: Option<Sqlite>,
+        store: Option<Box<dyn Store>>,
+        directory: Option<Directory>,
         admin: Option<admin::Settings>,
     ) -> io::Result<Server> {
         let poll = Poll::new()?;
@@ -71,7 +77,11 @@ impl Server {
         let wake = move || {
             waker.wake().unwrap_or_else(|error| log::error!("cannot wake the loop: {error}"))
         };
-        let store = store.map(|store| StoreThread::start(store, wake.clone())).transpose()?;
+        let store =
+            store.map(|mut store| Worker::start("store", move |job| store.run(job), wake.clone()));
+        let directory = directory.map(|mut directory| {
+            Worker::start("directory", move |report| directory.run(report), wake.clone())
+        });
         let asks = admin.map(|admin| admin::start(admin, wake.clone())).transpose()?;
         let count = signals.clone();
         platform::on_stop_signal(move || {
@@ -89,7 +99,8 @@ impl Server {
             engine,
             poll,
             listeners,
-            store,
+            store: store.transpose()?,
+            directory: directory.transpose()?,
             asks,
             was_asked: false,
             signals,
@@ -103,7 +114,8 @@ impl Server {
             self.iterate(None)?;
         }
         let signals_that_drain = u32::from(!self.engine.is_draining());
-        self.listeners.clear();
+        // A node goes on listening, to send clients to the others.
+        self.listeners.retain(|_| self.engine.is_a_node());
         self.engine.drain();
         while let Some(end) = self
             .engine
@@ -112,19 +124,20 @@ impl Server {
         {
             self.iterate(Some(end))?;
         }
+        self.listeners.clear();
         self.engine.close_all(CloseReason::Shutdown);
         self.iterate_until(LAST_FLUSH, |server| {
             server.engine.is_empty() && server.connections.none_linger()
         })?;
         self.iterate_until(LAST_SAVES, |server| server.engine.unsaved() == 0)?;
-        match self.engine.unsaved() {
-            0 => self.store.into_iter().for_each(StoreThread::close),
-            lost => {
-                return Err(io::Error::other(format!(
-                    "the last state of {lost} players could not be saved"
-                )));
-            }
+        if let lost @ 1.. = self.engine.unsaved() {
+            return Err(io::Error::other(format!(
+                "the last state of {lost} players could not be saved"
+            )));
         }
+        // SQLite folds its journal into its one file, and a node takes itself out of the directory.
+        self.store.into_iter().for_each(Worker::close);
+        self.directory.into_iter().for_each(Worker::close);
         Ok(self.engine)
     }
 
@@ -146,7 +159,7 @@ impl Server {
         self.read();
         self.accept(now);
         self.engine.fire_timers();
-        self.exchange_with_store()?;
+        self.exchange_with_workers()?;
         self.answer_an_ask();
         self.engine.flush(&mut self.connections);
         self.engine.note_iteration(self.now() - now);
@@ -160,12 +173,14 @@ impl Server {
         time
     }
 
-    fn exchange_with_store(&mut self) -> io::Result<()> {
-        let Some(store) = &self.store else { return Ok(()) };
-        if let Some(done) = store.poll() {
-            self.engine.finish_job(done);
+    fn exchange_with_workers(&mut self) -> io::Result<()> {
+        if let Some(directory) = &self.directory {
+            directory.exchange(&mut self.engine, Engine::finish_report, Engine::take_report)?;
         }
-        self.engine.take_job().map_or(Ok(()), |job| store.submit(job))
+        if let Some(store) = &self.store {
+            store.exchange(&mut self.engine, Engine::finish_job, Engine::take_job)?;
+        }
+        Ok(())
     }
 
     fn answer_an_ask(&mut self) {
@@ -234,7 +249,7 @@ impl Server {
                             .map(|door| (door, self.engine.limits().max_message_bytes));
                         match self.connections.insert(id, stream, upgrade) {
                             Ok(()) if listener.door.is_none() => {
-                                self.engine.start(id, listener.codec.fork())
+                                self.engine.start(id, listener.codec.fork(), false)
                             }
                             Ok(()) => {}
                             Err(_) => self.engine.close(id, CloseReason::ConnectionLost),

@@ -1,8 +1,12 @@
 //! The store as one SQLite file.
 
+use super::Store;
 use super::schema::{self, STEPS};
-use crate::engine::job::{Account, AccountKey, Answer, Done, Job, Owner, Query, Record, Saved};
+use crate::engine::job::{
+    Account, AccountKey, AccountKind, Answer, Hold, Job, Outcome, Owner, Query, Record, Save, Saved,
+};
 use crate::world::Vec3;
+use anyhow::Context;
 use rusqlite::{
     Connection, OpenFlags, OptionalExtension, Result, Row, TransactionBehavior, params,
 };
@@ -44,22 +48,46 @@ impl Sqlite {
         Ok(Sqlite(db))
     }
 
-    pub fn run(&mut self, job: Job) -> Done {
-        Done { answers: self.commit(&job).map_err(|error| error.to_string()), job }
+    /// Opens a file that must be there, to read its accounts.
+    pub fn read_only(path: &Path) -> anyhow::Result<Sqlite> {
+        let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        anyhow::ensure!(
+            schema::version(&db, STEPS)? == STEPS.len(),
+            "it is empty, or in an older format: serve from it once"
+        );
+        Ok(Sqlite(db))
     }
 
-    fn commit(&mut self, job: &Job) -> Result<Vec<Answer>> {
+    /// The first `count` accounts with a higher id than `after`, in order.
+    pub fn accounts_after(&self, after: i64, count: usize) -> anyhow::Result<Vec<Account>> {
+        let mut list = self
+            .0
+            .prepare_cached("SELECT kind, name FROM accounts WHERE id > ? ORDER BY id LIMIT ?")?;
+        let keys = list.query_map([after, count as i64], |row| row.try_into())?;
+        let account = |key: Result<(u8, String)>| {
+            let (kind, name) = key?;
+            let kind = AccountKind::from_repr(kind).context("an account is of no known kind")?;
+            log_in(&self.0, &AccountKey { kind, name }, false)?.context("an account has gone")
+        };
+        keys.map(account).collect()
+    }
+}
+
+impl Store for Sqlite {
+    fn commit(&mut self, job: &Job) -> anyhow::Result<Outcome> {
         let db = self.0.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        job.saves.iter().try_for_each(|(owner, state)| save(&db, *owner, state))?;
+        job.saves.iter().try_for_each(|Save { owner, state, .. }| save(&db, *owner, state))?;
         let answers = job.queries.iter().map(|(_, query)| match query {
-            Query::Login { key, may_create } => log_in(&db, key, *may_create).map(Answer::Login),
-            Query::CreateCharacter { account, name } => {
-                create_character(&db, *account, name).map(Answer::Created)
+            Query::Login { key, may_create, .. } => {
+                log_in(&db, key, *may_create).map(Answer::Login)
+            }
+            Query::CreateCharacter { hold, name } => {
+                create_character(&db, &hold.key, name).map(Answer::Created)
             }
         });
         let answers = answers.collect::<Result<_>>()?;
         db.commit()?;
-        Ok(answers)
+        Ok(Outcome { answers, lost: Vec::new() })
     }
 }
 
@@ -79,12 +107,8 @@ fn save(
     db.prepare_cached(&sql)?.execute(params![level, exp, hp, x, y, z, blob, id]).map(drop)
 }
 
-fn log_in(
-    db: &Connection,
-    AccountKey { kind, name }: &AccountKey,
-    may_create: bool,
-) -> Result<Option<Account>> {
-    let key = params![*kind as u8, name];
+fn log_in(db: &Connection, account: &AccountKey, may_create: bool) -> Result<Option<Account>> {
+    let key = params![account.kind as u8, account.name];
     let is_new = may_create
         && db
             .prepare_cached("INSERT OR IGNORE INTO accounts (kind, name) VALUES (?, ?)")?
@@ -97,13 +121,14 @@ fn log_in(
         "SELECT {RECORD} FROM characters WHERE account = ? ORDER BY id"
     ))?;
     let characters = list.query_map([own.id], record)?.collect::<Result<_>>()?;
-    Ok(Some(Account { own, characters, is_new }))
+    Ok(Some(Account { hold: Hold { key: account.clone(), token: None }, own, characters, is_new }))
 }
 
-fn create_character(db: &Connection, account: i64, name: &str) -> Result<Option<Record>> {
-    let sql = "INSERT INTO characters (account, name) SELECT ?1, ?2
-               WHERE NOT EXISTS (SELECT 1 FROM characters WHERE name = ?2)";
-    let created = db.prepare_cached(sql)?.execute(params![account, name])? == 1;
+fn create_character(db: &Connection, account: &AccountKey, name: &str) -> Result<Option<Record>> {
+    let sql = "INSERT INTO characters (account, name) SELECT id, ?3 FROM accounts
+               WHERE kind = ?1 AND name = ?2 AND NOT EXISTS (SELECT 1 FROM characters WHERE name = ?3)";
+    let created =
+        db.prepare_cached(sql)?.execute(params![account.kind as u8, account.name, name])? == 1;
     Ok(created.then(|| Record { id: db.last_insert_rowid(), name: name.into(), saved: None }))
 }
 

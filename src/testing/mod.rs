@@ -28,7 +28,7 @@ use crate::cli::Server;
 use crate::config::{GameData, Options, Setup};
 use crate::engine::job::{Done, Job};
 use crate::engine::{Engine, Now};
-use crate::store::Sqlite;
+use crate::store::{Sqlite, Store};
 use crate::wire::client::{Action, Watch};
 use crate::wire::{self, Protocol};
 use crate::world::{GameObject, Map, RoomId, Time};
@@ -165,7 +165,7 @@ impl Game {
 
     fn connect_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
         let session = self.engine.connect((address, 0).into(), protocol.codec(&self.wire));
-        session.into_iter().for_each(|id| self.engine.start(id, protocol.codec(&self.wire)));
+        session.into_iter().for_each(|id| self.engine.start(id, protocol.codec(&self.wire), false));
         self.clients.add(Client::new(name, Watch::new(protocol, &self.wire), session));
         self.settle();
         self.player(name)
@@ -254,7 +254,7 @@ impl Game {
         let Some(store) = &mut self.store else { return };
         let Some(job) = self.job.take_if(|_| self.disk != Disk::Stalled) else { return };
         self.engine.finish_job(match self.disk {
-            Disk::Failing => Done { job, answers: Err("the disk is failing".into()) },
+            Disk::Failing => Done { job, outcome: Err("the disk is failing".into()) },
             _ => store.run(job),
         });
     }

@@ -80,6 +80,11 @@ pub enum Reply<'a> {
         rooms: &'a [RoomInfo],
         more: bool,
     },
+    /// Say hello at this address, and repeat the request.
+    Redirect {
+        address: &'a str,
+        room: RoomId,
+    },
     Closing {
         reason: i32,
         message: &'a dyn Display,

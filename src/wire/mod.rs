@@ -101,6 +101,8 @@ pub struct Profile {
     pub pings: Option<Pings>,
     /// Whether a client can show a token before it is let in.
     pub carries_token: bool,
+    /// Whether its first frame can be a hello, which takes it to the lobby.
+    pub may_say_hello: bool,
     /// Whether this client has a lobby, and takes corrections.
     pub extended: bool,
 }

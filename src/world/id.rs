@@ -91,9 +91,40 @@ impl IdCounter {
     }
 }
 
-/// Names a room. Rooms are numbered from 1, in the order they were opened; the default names none.
+/// Names a room. One server numbers them from 1; in a cluster, the high bits are the number of the
+/// room's node. The default names none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RoomId(pub(crate) u32);
+
+impl RoomId {
+    pub(crate) const PER_NODE: u32 = 1 << 20;
+    pub(crate) const MAX_NODE: u32 = i32::MAX as u32 / Self::PER_NODE;
+
+    pub(crate) fn node(self) -> u32 {
+        self.0 / Self::PER_NODE
+    }
+}
+
+/// Numbers one server's rooms. On wrapping it skips those in use.
+#[derive(Default)]
+pub struct RoomCounter {
+    pub node: Option<u32>,
+    last: u32,
+}
+
+impl RoomCounter {
+    pub fn take(&mut self, is_in_use: impl Fn(RoomId) -> bool) -> RoomId {
+        let (base, max) = self
+            .node
+            .map_or((0, i32::MAX as u32), |node| (node * RoomId::PER_NODE, RoomId::PER_NODE - 1));
+        loop {
+            self.last = self.last % max + 1;
+            if !is_in_use(RoomId(base + self.last)) {
+                return RoomId(base + self.last);
+            }
+        }
+    }
+}
 
 impl fmt::Display for RoomId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

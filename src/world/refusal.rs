@@ -7,6 +7,11 @@ pub struct Refusal {
     pub message: &'static str,
 }
 
+impl Refusal {
+    pub const NO_SUCH_ROOM: Refusal = ErrorCode::NoSuchRoom.because("there is no such room");
+    pub const ROOM_FAILED: Refusal = ErrorCode::RoomFailed.because("the room's rules have failed");
+}
+
 /// The kind of a refusal. The numbers are those of `S_Error`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr)]
 #[non_exhaustive]
@@ -50,6 +55,8 @@ pub enum ErrorCode {
     Missing,
     /// The server is stopping, and lets nobody into a room.
     Draining,
+    /// The request needs Redis or another node, which cannot be reached.
+    Unavailable,
 }
 
 impl ErrorCode {

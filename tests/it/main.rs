@@ -4,6 +4,7 @@ mod admin;
 mod allocations;
 mod arena;
 mod bots;
+mod cluster;
 mod combat;
 mod config;
 mod csharp;

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 /// After this long, a test that waits has failed.
-const PATIENCE: Duration = Duration::from_secs(20);
+pub const PATIENCE: Duration = Duration::from_secs(20);
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_madang");
 
@@ -89,9 +89,14 @@ impl Server {
 
     #[cfg(unix)]
     pub fn send_signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(&self.child, name);
     }
+}
+
+#[cfg(unix)]
+pub fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }
 
 impl Drop for Server {
@@ -128,6 +133,14 @@ impl Socket {
         let header = self.take(4);
         let [size, id] = [0, 2].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
         (id, self.take(usize::from(size) - 4))
+    }
+
+    /// The whole of the next frame with the envelope's header.
+    #[cfg(unix)]
+    pub fn envelope(&mut self) -> Vec<u8> {
+        let size = self.take(4);
+        let rest = self.take(u32::from_be_bytes(size[..].try_into().unwrap()) as usize - 4);
+        [size, rest].concat()
     }
 
     /// Skips frames up to one with this id, and returns its body.

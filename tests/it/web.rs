@@ -4,8 +4,10 @@ use crate::process::Server;
 use std::process::Command;
 
 fn run_in_node(file: &str, config: &str) {
-    let server = Server::start(config);
-    let mut node = Command::new("node");
+    run_against(&mut Command::new("node"), file, &Server::start(config));
+}
+
+fn run_against(node: &mut Command, file: &str, server: &Server) {
     node.args(["--test", file]).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/web"));
     node.env("TCP_PORT", server.address().port().to_string())
         .env("WS_PORT", server.listeners[1].1.port().to_string());
@@ -34,4 +36,17 @@ fn websocket() {
 #[ignore = "needs Chromium, Node, and `npm ci`"]
 fn page() {
     run_in_node("page.test.js", "");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Redis, Chromium, Node, and `npm ci`"]
+fn page_of_a_node() {
+    let redis = crate::cluster::Redis::start();
+    let [near, far] = [redis.node(""), redis.node("")];
+    run_against(
+        Command::new("node").env("OTHER_PAGE", far.page.as_ref().unwrap()),
+        "cluster.test.js",
+        &near,
+    );
 }

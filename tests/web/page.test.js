@@ -1,11 +1,10 @@
 // The page, in a real browser. `web.rs` starts the server.
 
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
+import { launch } from "./browser.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -25,9 +24,7 @@ async function sees(page, tab, facts) {
 }
 
 test("two tabs and a TCP client play, and a third watches and inspects", { timeout: 120_000 }, async (context) => {
-  const executablePath = process.env.CHROMIUM ?? String(execSync("command -v chromium")).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic"] });
-  context.after(() => browser.close());
+  const browser = await launch(context);
   /** @type {string[]} */
   const faults = [];
   /** @param {string} hash @returns {Promise<Page>} */

@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import * as charts from "./charts.js";
 import { find, onSubmit } from "./dom.js";
 import * as inspect from "./inspect.js";
+import * as nodes from "./nodes.js";
 import * as play from "./play.js";
 import * as watch from "./watch.js";
 
@@ -26,5 +27,6 @@ function showTab() {
 addEventListener("hashchange", showTab);
 showTab();
 watch.setUp(ground);
+nodes.setUp();
 inspect.setUp();
 charts.setUp();

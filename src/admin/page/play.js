@@ -10,7 +10,7 @@ import { Walker } from "./walk.js";
 /** @typedef {Omit<import("./api.js").Room, "id"> & {roomId: number}} RoomInfo */
 
 const KEYS = "Arrows or WASD to walk · Space to shoot · F to strike";
-const MAX_CHAT_LINES = 100;
+const MAX_CHAT_LINES = 100, MAX_REDIRECTS = 3;
 
 export const board = new Board(find("play-board", HTMLCanvasElement));
 const walker = new Walker(board, send);
@@ -19,6 +19,8 @@ let socket;
 /** @type {import("./api.js").Ground} */
 let ground;
 let roomId = 0;
+/** The last request for a room, which a redirect has it repeat. */
+let wish = { type: "C_JoinRoom", data: {}, redirects: 0 };
 
 /** @param {string} id @returns {HTMLInputElement} */
 const input = (id) => find(id, HTMLInputElement);
@@ -30,6 +32,7 @@ function send(type, data) {
 
 /** @param {string} type @param {object} data @returns {void} */
 function changeRoom(type, data) {
+  wish = { type, data, redirects: 0 };
   if (roomId) send("C_LeaveRoom");
   send(type, data);
 }
@@ -50,7 +53,8 @@ function choiceOf(room) {
 
 /** @type {Record<string, (data: any) => void>} */
 const handlers = {
-  S_Hello: () => send("C_JoinRoom"),
+  S_Hello: () => send(wish.type, wish.data),
+  S_Redirect: ({ address }) => (++wish.redirects > MAX_REDIRECTS ? setText("status", "Refused: no node takes it") : open(address)),
   S_EnterGame: ({ player }) => {
     spawn(player);
     [board.ownId, walker.speed] = [player.objectId, player.statInfo.speed];
@@ -84,10 +88,16 @@ const handlers = {
 
 /** @param {{host: string | null, port: number}} ws @returns {void} */
 function connect({ host, port }) {
+  wish = { type: "C_JoinRoom", data: {}, redirects: 0 };
+  open(`ws://${host?.includes(":") ? `[${host}]` : (host ?? location.hostname)}:${port}/mmo`);
+}
+
+/** @param {string} url @returns {void} */
+function open(url) {
   if (socket) socket.onmessage = socket.onclose = null;
   socket?.close();
   handlers.S_LeaveGame({});
-  socket = new WebSocket(`ws://${host?.includes(":") ? `[${host}]` : (host ?? location.hostname)}:${port}/mmo`, "json");
+  socket = new WebSocket(url, "json");
   socket.onopen = () => send("C_Hello", { version: 1, name: input("name").value, token: input("player-token").value });
   socket.onclose = ({ reason }) => setText("status", `Disconnected${reason && `: ${reason}`}`);
   socket.onmessage = (message) => {

@@ -129,7 +129,7 @@ impl WebSocket {
         self.stage = match std::mem::replace(&mut self.stage, Stage::Gone) {
             Stage::Opening(handshake) => match handshake.handshake() {
                 Ok(socket) => {
-                    engine.start(id, self.door.codec(self.route.get()));
+                    engine.start(id, self.door.codec(self.route.get()), true);
                     Stage::Open(socket)
                 }
                 Err(HandshakeError::Interrupted(handshake)) => Stage::Opening(handshake),

@@ -134,6 +134,7 @@ fn extension(packet: MsgId, body: &[u8]) -> Result<Notice, Malformed> {
             ErrorCode::from_repr(proto::SError::decode(body)?.code).ok_or(UNKNOWN_VALUE)?,
         ),
         MsgId::SClose => Notice::Closing(proto::SClose::decode(body)?.message),
+        MsgId::SRedirect => Notice::Redirect(proto::SRedirect::decode(body)?.address),
         MsgId::STime => Notice::Time(proto::STime::decode(body)?.server_time_ms),
         MsgId::SRoomList => {
             let proto::SRoomList { rooms, more } = Message::decode(body)?;

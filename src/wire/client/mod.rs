@@ -89,6 +89,8 @@ pub enum Notice {
         /// Whether another page follows.
         more: bool,
     },
+    /// It is to say hello at this address, and repeat its request.
+    Redirect(String),
     /// Its room's host, readiness and phase.
     Room(Box<RoomStatus>),
     /// Its own move was not taken as it was, and this is where it is.

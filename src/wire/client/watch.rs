@@ -97,7 +97,7 @@ fn check(
     use Notice::*;
     match (notice, *player) {
         (Connected | LoggedIn(_) | Created(_) | Ping(_) | Refused(_), _) => {}
-        (Error(_) | Closing(_) | Time(_) | Rooms { .. } | Packet(..), _) => {}
+        (Error(_) | Closing(_) | Time(_) | Rooms { .. } | Redirect(_) | Packet(..), _) => {}
         (Hello { .. }, _) => *player = None,
         (Entered(own), None) => *player = Some(own.id),
         (Entered(_), Some(_)) => return Err("a second entry"),

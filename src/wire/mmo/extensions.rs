@@ -111,6 +111,11 @@ pub fn reply(reply: Reply, unix_ms: i64, out: &mut Vec<u8>) {
         Reply::Closing { reason, message } => {
             put(out, MsgId::SClose, &proto::SClose { reason, message: message.to_string() })
         }
+        Reply::Redirect { address, room } => put(
+            out,
+            MsgId::SRedirect,
+            &proto::SRedirect { address: address.into(), room_id: room.0 as i32 },
+        ),
         Reply::Announcement(text) => encode(Event::Chat { from: None, text }, out),
         Reply::Time(client_time) => {
             put(out, MsgId::STime, &proto::STime { client_time, server_time_ms: unix_ms })

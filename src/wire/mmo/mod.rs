@@ -78,6 +78,7 @@ impl Codec for Mmo {
             entry: self.entry,
             pings,
             carries_token: self.entry == Entry::Login,
+            may_say_hello: !self.has_spoken,
             extended: self.extended,
             ..Profile::default()
         }

@@ -7,6 +7,7 @@ use super::values::{Slot, Values};
 use crate::wire::catalog::plain;
 use heck::ToSnakeCase;
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
+use std::ops::Range;
 
 /// Nested messages are opened until a tree has this many fields. A schema of a few lines can
 /// describe billions.
@@ -28,7 +29,8 @@ pub struct Node<'a> {
     pub part: Part<'a>,
     /// The words in the names of the fields that it is nested in.
     context: Vec<String>,
-    is_open: bool,
+    /// The fields nested in it, if it has been opened.
+    children: Option<Range<usize>>,
 }
 
 impl Node<'_> {
@@ -76,7 +78,8 @@ impl<'a> Tree<'a> {
                 let words = name.unwrap_or(field.name()).to_snake_case();
                 let context: Vec<_> =
                     context.iter().cloned().chain(words.split('_').map(Into::into)).collect();
-                tree.nodes[index].is_open = true;
+                let first = tree.nodes.len();
+                tree.nodes[index].children = Some(first..first + inner.fields().len());
                 tree.open(&inner, Some(index), &context);
             }
             index += 1;
@@ -95,7 +98,7 @@ impl<'a> Tree<'a> {
                 parent,
                 part: Part::Unbound,
                 context: context.into(),
-                is_open: false,
+                children: None,
                 field,
             }
         }));
@@ -106,8 +109,10 @@ impl<'a> Tree<'a> {
         std::iter::successors(Some(&self.nodes[index]), |node| Some(&self.nodes[node.parent?]))
     }
 
-    pub fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
-        (0..self.nodes.len()).filter(move |&index| self.nodes[index].parent == parent)
+    fn children(&self, parent: Option<usize>) -> Range<usize> {
+        parent.map_or(0..self.message.fields().len(), |parent| {
+            self.nodes[parent].children.clone().unwrap_or_default()
+        })
     }
 
     pub fn bound_to(&self, wanted: Slot) -> Option<&Node<'a>> {
@@ -126,7 +131,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Whether a field is bound, or has one nested in it that is.
-    pub fn is_used(&self, index: usize) -> bool {
+    fn is_used(&self, index: usize) -> bool {
         !self.nodes[index].is_free() || self.children(Some(index)).any(|child| self.is_used(child))
     }
 
@@ -135,30 +140,26 @@ impl<'a> Tree<'a> {
         self.lineage(index).all(Node::is_free) && !self.is_used(index)
     }
 
-    pub fn path(&self, index: usize) -> String {
-        let mut names: Vec<_> = self.lineage(index).map(|node| node.field.name()).collect();
-        names.reverse();
-        names.join(".")
-    }
-
     /// What each field was bound to, for a person.
     pub fn describe(&self, prefix: &str) -> Vec<String> {
-        let unbound = self.meaningless();
-        let describe = |(index, node): (usize, &Node)| {
-            let path = format!("{prefix}{}", self.path(index));
-            match &node.part {
+        self.describe_within(None, prefix)
+    }
+
+    fn describe_within(&self, parent: Option<usize>, prefix: &str) -> Vec<String> {
+        let describe = |index: usize| {
+            let Node { field, part, .. } = &self.nodes[index];
+            let path = format!("{prefix}{}", field.name());
+            match part {
                 Part::Slot(slot) => vec![format!("{path}: {slot}")],
                 Part::Carried(_) => vec![format!("{path}: passed on")],
                 Part::Items(items) => items.describe(&format!("{path}[].")),
                 Part::Ids => vec![format!("{path}[]: id")],
-                _ if self.naming.constant(&node.field).is_some() => {
-                    vec![format!("{path}: constant")]
-                }
-                _ if unbound.contains(&index) => vec![format!("{path}: unused")],
-                Part::Unbound => Vec::new(),
+                _ if self.is_used(index) => self.describe_within(Some(index), &format!("{path}.")),
+                _ if self.naming.constant(field).is_some() => vec![format!("{path}: constant")],
+                Part::Unbound => vec![format!("{path}: unused")],
             }
         };
-        self.nodes.iter().enumerate().flat_map(describe).collect()
+        self.children(parent).flat_map(describe).collect()
     }
 
     pub fn compile(&self) -> Layout {
@@ -197,11 +198,13 @@ impl<'a> Tree<'a> {
 
     /// What stands in a field that nothing fills. Clients do not expect a null message.
     fn filler(&self, index: usize) -> Vec<u8> {
-        let Node { field, is_open, .. } = &self.nodes[index];
+        let Node { field, children, .. } = &self.nodes[index];
         let mut bytes = Vec::new();
         match (self.naming.constant(field), field.kind()) {
             (Some(constant), _) => bytes.extend(constant),
-            (None, Kind::Message(inner)) if *is_open && field.containing_oneof().is_none() => {
+            (None, Kind::Message(inner))
+                if children.is_some() && field.containing_oneof().is_none() =>
+            {
                 let inner = self.layout(inner, Some(index));
                 delimit(field.number(), &mut bytes, |out| {
                     inner.write(&Values::default(), &[], out)

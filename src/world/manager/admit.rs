@@ -8,7 +8,6 @@ use crate::world::{
 };
 
 const FULL: Refusal = ErrorCode::RoomFull.because("the room has no seat");
-const FAILED: Refusal = ErrorCode::RoomFailed.because("the room's rules have failed");
 
 /// A player whom a room has admitted, and who must enter it before anything else happens.
 pub struct Ticket {
@@ -41,7 +40,7 @@ impl RoomManager {
             // A room that turns a player away is no longer vacant, so the next round finds another.
             // One who makes rules panic must not get to do so in every room.
             if admitted.is_none() || found.is_none() || matches!(wish, Wish::Room { .. }) {
-                return Err(admitted.map_or(FAILED, |_| FULL));
+                return Err(admitted.map_or(Refusal::ROOM_FAILED, |_| FULL));
             }
         }
     }
@@ -53,10 +52,7 @@ impl RoomManager {
             Wish::Any { rules } => Ok(self.vacancies.first(self.game_called(rules)?)),
             Wish::New { .. } => Ok(None),
             Wish::Room { id, password } => {
-                let room = self
-                    .rooms
-                    .get(id)
-                    .ok_or(ErrorCode::NoSuchRoom.because("there is no such room"))?;
+                let room = self.rooms.get(id).ok_or(Refusal::NO_SUCH_ROOM)?;
                 match room.info() {
                     info if info.locked && room.password != *password => {
                         Err(ErrorCode::WrongPassword.because("the password is wrong"))
@@ -87,12 +83,7 @@ impl RoomManager {
         if self.rooms.len() >= settings.max_rooms {
             return Err(ErrorCode::TooManyRooms.because("no more rooms may be opened"));
         }
-        let id = loop {
-            self.last_room = self.last_room % i32::MAX as u32 + 1;
-            if !self.rooms.contains_key(&RoomId(self.last_room)) {
-                break RoomId(self.last_room);
-            }
-        };
+        let id = self.room_ids.take(|id| self.rooms.contains_key(&id));
         let info = RoomInfo {
             id,
             name: name.into(),
@@ -105,7 +96,8 @@ impl RoomManager {
         let origin = Origin { game, by_client: matches!(wish, Wish::New { .. }) };
         self.rooms.insert(id, Box::new(GameRoom::new(info, origin, password.into())));
         self.in_order.insert(id);
-        self.visit(id, now, sink, GameRoom::open).map(|()| id).ok_or(FAILED)
+        self.note_change(id);
+        self.visit(id, now, sink, GameRoom::open).map(|()| id).ok_or(Refusal::ROOM_FAILED)
     }
 
     fn game_called(&self, name: &str) -> Result<Option<usize>, Refusal> {

@@ -2,10 +2,12 @@
 //! and a panic in one from reaching the others.
 
 mod admit;
+mod listing;
 
 pub use admit::Ticket;
 
 use super::game_room::{Context, GameRoom};
+use super::id::RoomCounter;
 use super::shared::Shared;
 use super::vacancies::{DEFAULT_GAME, Vacancies};
 use super::{
@@ -14,7 +16,6 @@ use super::{
 };
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
-use std::ops::Bound;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A player, and the room that it is in.
@@ -41,12 +42,14 @@ pub struct RoomManager {
     /// Each room's earliest timer.
     due: Timers<RoomId>,
     wrecks: Vec<Wreck>,
-    last_room: u32,
+    room_ids: RoomCounter,
+    /// On a node of a cluster: the rooms whose listing has changed.
+    changed: BTreeSet<RoomId>,
 }
 
 impl RoomManager {
     pub fn new(settings: WorldSettings) -> RoomManager {
-        let (rooms, in_order, vacancies, due, wrecks) = Default::default();
+        let (rooms, in_order, vacancies, due, wrecks, room_ids, changed) = Default::default();
         RoomManager {
             shared: Shared::new(settings),
             rooms,
@@ -54,7 +57,8 @@ impl RoomManager {
             vacancies,
             due,
             wrecks,
-            last_room: 0,
+            room_ids,
+            changed,
         }
     }
 
@@ -142,13 +146,6 @@ impl RoomManager {
         self.wrecks.retain(|wreck| wreck.room != room);
     }
 
-    /// The rooms with a higher number than `after`, in order.
-    pub fn rooms_after(&self, after: RoomId) -> impl Iterator<Item = &RoomInfo> {
-        self.in_order
-            .range((Bound::Excluded(after), Bound::Unbounded))
-            .map(|id| self.rooms[id].info())
-    }
-
     /// The objects of a room, in the order they arrived.
     pub fn objects(&self, room: RoomId) -> Vec<&GameObject> {
         let objects = self.rooms.get(&room).map(|room| room.objects());
@@ -193,6 +190,7 @@ impl RoomManager {
         room.objects().ids().for_each(|object| self.shared.ids.release(object));
         self.vacancies.remove(id, room.origin);
         self.in_order.remove(&id);
+        self.note_change(id);
         self.due.cancel(id);
         // Dropping it runs the user's code too. The panic hook has said why, if that fails.
         let _ = catch_unwind(AssertUnwindSafe(|| drop(room)));
@@ -207,7 +205,9 @@ impl RoomManager {
         call: impl FnOnce(&mut GameRoom, &mut Context) -> T,
     ) -> Option<T> {
         let room = self.rooms.get_mut(&id)?;
-        let (scheduled, was_vacant) = (room.next_deadline(), room.is_vacant());
+        let listed = |room: &GameRoom| (room.info().players, room.info().phase);
+        let (scheduled, was_vacant, was_listed) =
+            (room.next_deadline(), room.is_vacant(), listed(room));
         let cx = &mut Context { now, shared: &mut self.shared, sink };
         let Ok(result) = catch_unwind(AssertUnwindSafe(|| call(room, cx))) else {
             let players =
@@ -225,6 +225,9 @@ impl RoomManager {
             (false, true) => self.vacancies.insert(id, room.origin),
             (true, false) => self.vacancies.remove(id, room.origin),
             _ => {}
+        }
+        if listed(room) != was_listed {
+            self.note_change(id);
         }
         Some(result)
     }

@@ -226,7 +226,8 @@ fn check_schema(declarations: &str, config: &str) -> Result<String, String> {
 fn check_says_what_is_bound_and_what_is_ignored() {
     let report = check_schema(RUNNER, "").unwrap();
     for line in [
-        "C_Move (3): bound as C_Move\n    clip: passed on\n    objectId: id\n",
+        "C_Move (3): bound as C_Move\n    posInfo.pos.x: x\n",
+        "    posInfo.speed: passed on\n    clip: passed on\n    objectId: id\n",
         "    objects[].posInfo.pos.x: x\n",
         "    player.skin: unused\n",
         "C_Chat (5): ignored; --relay C_Chat would pass it to the room as S_Chat\n",

@@ -1,0 +1,91 @@
+//! A connection to Redis that never waits long, and is made again after a failure. All that goes
+//! over it is a Lua script with one JSON argument, which Redis runs whole.
+
+use crate::engine::job::{AccountKey, AccountKind, Hold};
+use crate::world::RoomId;
+use anyhow::{Context, Result};
+use redis::{Client, Connection, FromRedisValue, Script};
+use serde_json::Value;
+use std::fmt;
+use std::time::Duration;
+
+const TIMEOUT: Duration = Duration::from_secs(1);
+
+/// The version of all that is kept in Redis.
+const FORMAT: u32 = 1;
+
+/// A script's text, after what all of them share.
+pub fn script(body: &str) -> Script {
+    let prelude = include_str!("prelude.lua");
+    Script::new(&format!(
+        "local FORMAT, ROOMS_PER_NODE = {FORMAT}, {}\n{prelude}\n{body}",
+        RoomId::PER_NODE
+    ))
+}
+
+pub struct Link {
+    client: Client,
+    /// Tells this process from any other, whatever their numbers.
+    identity: String,
+    connection: Option<Connection>,
+}
+
+impl Link {
+    /// Does not connect yet. An error never quotes the URL, which may hold a password.
+    pub fn new(url: &str) -> Result<Link> {
+        let client = Client::open(url)
+            .context("expected redis://[:PASSWORD@]HOST[:PORT][/DB], or rediss:// for TLS")?;
+        Ok(Link { client, identity: hex::encode(rand::random::<[u8; 8]>()), connection: None })
+    }
+
+    /// Another connection, for the same node.
+    pub fn fork(&self) -> Link {
+        Link { client: self.client.clone(), identity: self.identity.clone(), connection: None }
+    }
+
+    pub fn run<T: FromRedisValue>(&mut self, script: &Script, job: Value) -> Result<T> {
+        let mut call = script.arg(&self.identity);
+        call.arg(job.to_string());
+        // A connection that was idle may have been closed long ago, before this was sent.
+        let first_try = self.connection.as_mut().map(|connection| call.invoke(connection));
+        let result = match first_try {
+            Some(Err(error)) if error.is_connection_dropped() && !error.is_timeout() => None,
+            tried => tried,
+        };
+        let result = result.unwrap_or_else(|| {
+            let connection =
+                self.connection.insert(self.client.get_connection_with_timeout(TIMEOUT)?);
+            connection.set_read_timeout(Some(TIMEOUT))?;
+            connection.set_write_timeout(Some(TIMEOUT))?;
+            call.invoke(connection)
+        });
+        // After a timeout, the answer could still come, and be taken for the next.
+        self.connection.take_if(|_| result.is_err());
+        result.map_err(|error| match error.is_timeout() {
+            true => anyhow::anyhow!("Redis at {self} gave no answer within {TIMEOUT:?}"),
+            false => anyhow::anyhow!("Redis at {self}: {error}"),
+        })
+    }
+}
+
+impl fmt::Display for Link {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.client.get_connection_info().addr().fmt(f)
+    }
+}
+
+pub fn key_to_text(AccountKey { kind, name }: &AccountKey) -> String {
+    format!("{}:{name}", *kind as u8)
+}
+
+/// `token:kind:name`
+pub fn hold_to_text(Hold { key, token }: &Hold) -> String {
+    format!("{}:{}", token.unwrap_or_default(), key_to_text(key))
+}
+
+pub fn hold_from_text(text: &str) -> Option<Hold> {
+    let (token, key) = text.split_once(':')?;
+    let (kind, name) = key.split_once(':')?;
+    let key = AccountKey { kind: AccountKind::from_repr(kind.parse().ok()?)?, name: name.into() };
+    Some(Hold { key, token: Some(token.parse().ok()?) })
+}

@@ -1,0 +1,125 @@
+//! The directory of nodes and rooms, in Redis: a `Report` goes in, and `News` comes back. It may
+//! block, so it is run on a thread of its own. `docs/scaling.md` lists the keys.
+
+mod link;
+
+pub use link::{Link, hold_from_text, hold_to_text, key_to_text, script};
+
+use crate::engine::bulletin::{LEASE, News, Node, PAGE, Report};
+use crate::world::{RoomId, RoomInfo};
+use anyhow::{Result, bail};
+use redis::Script;
+use serde_json::json;
+use std::sync::LazyLock;
+
+static REPORT: LazyLock<Script> = LazyLock::new(|| script(include_str!("report.lua")));
+static LEASE_NUMBER: LazyLock<Script> = LazyLock::new(|| script(include_str!("lease.lua")));
+static LEAVE: LazyLock<Script> =
+    LazyLock::new(|| script("if is_mine(job.number) then forget(job.number) end"));
+
+pub struct Directory {
+    link: Link,
+    number: u32,
+    /// Counts reports, so that Redis can tell that it has missed one, or is given one late.
+    serial: u64,
+}
+
+impl Directory {
+    /// Leases a node number.
+    pub fn join(link: Link) -> Result<Directory> {
+        let mut directory = Directory { link, number: 0, serial: 0 };
+        directory.lease()?;
+        Ok(directory)
+    }
+
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    pub fn run(&mut self, report: Report) -> Result<News, String> {
+        self.report(report).map_err(|error| format!("{error:#}"))
+    }
+
+    /// The search starts anywhere, so that a new node seldom takes the number of one that has just
+    /// died, or of one that has yet to tell an emptied Redis of itself.
+    fn lease(&mut self) -> Result<()> {
+        let job = json!({"from": rand::random_range(0..RoomId::MAX_NODE), "max": RoomId::MAX_NODE, "lease": LEASE.as_millis()});
+        let Some(number) = self.link.run(&LEASE_NUMBER, job)? else {
+            bail!("the cluster has all the {} nodes that it can", RoomId::MAX_NODE)
+        };
+        self.number = number;
+        Ok(())
+    }
+
+    fn report(
+        &mut self,
+        Report { node, rooms, is_whole, pages, wants_nodes }: Report,
+    ) -> Result<News> {
+        self.serial += 1;
+        let own = rooms.iter().filter(|(id, _)| id.node() == self.number);
+        let rooms: Vec<_> = own
+            .map(|(id, info)| {
+                json!([
+                    id.to_string(),
+                    info.as_ref().map_or(String::new(), |info| json!(Listed::of(info)).to_string())
+                ])
+            })
+            .collect();
+        let job = json!({
+            "number": self.number, "serial": self.serial, "lease": LEASE.as_millis(),
+            "node": json!(Node { number: self.number, ..node }).to_string(),
+            "rooms": rooms, "is_whole": is_whole, "wants_nodes": wants_nodes,
+            "pages": pages.iter().map(RoomId::to_string).collect::<Vec<_>>(), "page": PAGE + 1,
+        });
+        type Texts = Vec<String>;
+        let Some((in_step, nodes, pages, wanted)): Option<(bool, Texts, Vec<Texts>, Texts)> =
+            self.link.run(&REPORT, job)?
+        else {
+            self.lease()?;
+            return Ok(News {
+                number: self.number,
+                wants_whole: true,
+                nodes: None,
+                pages: Vec::new(),
+                wanted: Vec::new(),
+            });
+        };
+        let page = |texts: &Texts| {
+            texts.iter().map(|text| Ok(serde_json::from_str::<Listed>(text)?.into())).collect()
+        };
+        Ok(News {
+            number: self.number,
+            wants_whole: !in_step,
+            nodes: wants_nodes
+                .then(|| nodes.iter().map(|text| serde_json::from_str(text)).collect())
+                .transpose()?,
+            pages: pages.iter().map(page).collect::<Result<_>>()?,
+            wanted: wanted.iter().filter_map(|text| hold_from_text(text)).collect(),
+        })
+    }
+}
+
+/// A node that stops takes itself out at once. If that fails, its lease runs out.
+impl Drop for Directory {
+    fn drop(&mut self) {
+        let _ = self.link.run::<()>(&LEAVE, json!({"number": self.number}));
+    }
+}
+
+/// A room as Redis holds it, which nodes of different releases must agree on.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Listed(u32, String, String, usize, usize, bool, i32);
+
+impl Listed {
+    fn of(info: &RoomInfo) -> Listed {
+        let RoomInfo { id, name, rules, players, capacity, locked, phase } = info.clone();
+        Listed(id.0, name, rules, players, capacity, locked, phase as i32)
+    }
+}
+
+impl From<Listed> for RoomInfo {
+    fn from(Listed(id, name, rules, players, capacity, locked, phase): Listed) -> RoomInfo {
+        let phase = crate::world::Phase::from_repr(phase).unwrap_or_default();
+        RoomInfo { id: RoomId(id), name, rules, players, capacity, locked, phase }
+    }
+}

@@ -1,0 +1,52 @@
+-- What every script starts with.
+
+local me, job = ARGV[1], cjson.decode(ARGV[2])
+
+local format = redis.call('GET', 'madang:format')
+if not format then
+  redis.call('SET', 'madang:format', FORMAT)
+elseif tonumber(format) ~= FORMAT then
+  return redis.error_reply('ERR its data has format ' .. format .. ', and this madang knows ' .. FORMAT)
+end
+
+-- Redis's own clock, so that the nodes' clocks need not agree.
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+local function is_alive(identity)
+  return tonumber(redis.call('ZSCORE', 'madang:leases', identity) or 0) > now
+end
+
+local function is_mine(number)
+  return redis.call('HGET', 'madang:owners', number) == me
+end
+
+local function forget_rooms(number)
+  redis.call('ZREMRANGEBYSCORE', 'madang:rooms', number * ROOMS_PER_NODE, (number + 1) * ROOMS_PER_NODE - 1)
+end
+
+local function forget(number)
+  local identity = redis.call('HGET', 'madang:owners', number)
+  forget_rooms(number)
+  redis.call('ZREM', 'madang:leases', identity)
+  redis.call('HDEL', 'madang:numbers', identity)
+  for _, hash in ipairs({ 'madang:owners', 'madang:nodes', 'madang:serials' }) do
+    redis.call('HDEL', hash, number)
+  end
+end
+
+local function forget_the_dead()
+  for _, identity in ipairs(redis.call('ZRANGEBYSCORE', 'madang:leases', '-inf', now)) do
+    forget(redis.call('HGET', 'madang:numbers', identity))
+  end
+end
+
+-- Takes a number or keeps it, unless another node has it.
+local function renew(number)
+  if redis.call('HSETNX', 'madang:owners', number, me) == 0 and not is_mine(number) then
+    return false
+  end
+  redis.call('HSET', 'madang:numbers', me, number)
+  redis.call('ZADD', 'madang:leases', now + job.lease, me)
+  return true
+end

@@ -1,0 +1,30 @@
+-- One node's heartbeat: its changes to rooms, and its questions.
+
+forget_the_dead()
+if not renew(job.number) then
+  return false
+end
+
+-- Changes count only on top of the report before. One that comes after a later one is stale.
+local last = tonumber(redis.call('HGET', 'madang:serials', job.number) or -1)
+local in_step = job.serial == last + 1 or job.is_whole and job.serial > last
+if in_step then
+  redis.call('HSET', 'madang:serials', job.number, job.serial)
+  if job.is_whole then
+    forget_rooms(job.number)
+  end
+  for _, room in ipairs(job.rooms) do
+    redis.call('ZREMRANGEBYSCORE', 'madang:rooms', room[1], room[1])
+    if room[2] ~= '' then
+      redis.call('ZADD', 'madang:rooms', room[1], room[2])
+    end
+  end
+end
+redis.call('HSET', 'madang:nodes', job.number, job.node)
+
+local pages = {}
+for index, after in ipairs(job.pages) do
+  pages[index] = redis.call('ZRANGEBYSCORE', 'madang:rooms', '(' .. after, '+inf', 'LIMIT', 0, job.page)
+end
+local nodes = job.wants_nodes and redis.call('HVALS', 'madang:nodes') or {}
+return { in_step and 1 or 0, nodes, pages, redis.call('SPOP', 'madang:wanted:' .. me, 10000) }

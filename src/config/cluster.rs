@@ -1,0 +1,65 @@
+//! Being one node of several: where Redis is, and where clients are to find this node.
+
+use super::Options;
+use crate::cluster::Link;
+use crate::engine::bulletin::Addresses;
+use crate::world::RoomId;
+use anyhow::{Context, Result, ensure};
+use std::time::Duration;
+
+/// A login is answered within this even while Redis is frozen.
+pub const STORE_TIMEOUT: Duration = Duration::from_millis(1500);
+
+pub struct Cluster {
+    pub link: Link,
+    host: String,
+    port: u16,
+    ws_url: Option<String>,
+}
+
+impl Cluster {
+    pub fn new(options: &Options) -> Result<Option<Cluster>> {
+        let Some(url) = &options.redis else {
+            ensure!(options.advertise.is_none(), "--advertise needs --redis");
+            return Ok(None);
+        };
+        let address = options
+            .advertise
+            .as_ref()
+            .context("--redis needs --advertise HOST:PORT, where clients reach this node")?;
+        let split =
+            address.rsplit_once(':').and_then(|(host, port)| Some((host, port.parse().ok()?)));
+        let is_host = |host: &str| !["", "0.0.0.0", "[::]"].contains(&host) && !host.contains('/');
+        let (host, port) = split.filter(|(host, _)| is_host(host)).with_context(|| {
+            format!("--advertise {address:?} is not a HOST:PORT that a client can dial")
+        })?;
+        let ws_url = options.advertise_ws.clone();
+        ensure!(
+            ws_url.as_ref().is_none_or(|url| url.starts_with("ws://") || url.starts_with("wss://")),
+            "advertise_ws is not a ws:// or wss:// URL"
+        );
+        ensure!(
+            options.limits.max_rooms < RoomId::PER_NODE as usize,
+            "with --redis, limits.max_rooms must be below {}",
+            RoomId::PER_NODE
+        );
+        Ok(Some(Cluster {
+            link: Link::new(url).context("--redis")?,
+            host: host.into(),
+            port,
+            ws_url,
+        }))
+    }
+
+    /// For listeners on these ports. The WebSocket is taken to be as far from the advertised port
+    /// as it is from the listener's.
+    pub fn addresses(&self, tcp: u16, ws: Option<u16>) -> Addresses {
+        let port = if self.port == 0 { tcp } else { self.port };
+        let beside =
+            |ws: u16| format!("ws://{}:{}/mmo", self.host, port.wrapping_add(ws.wrapping_sub(tcp)));
+        Addresses {
+            tcp: format!("{}:{port}", self.host),
+            ws: self.ws_url.clone().or(ws.map(beside)),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! What a node tells the directory of a cluster, and what it is told. One [`Report`] is under way
+//! at a time, and each is also the node's heartbeat.
+
+use super::job::Hold;
+use crate::world::{RoomId, RoomInfo};
+use std::time::Duration;
+
+/// A node that has not reported for this long is gone, with its rooms and its holds on accounts.
+pub const LEASE: Duration = Duration::from_secs(3);
+
+/// With the longest names, a page of rooms is still well within a frame.
+pub const PAGE: usize = 100;
+
+/// Where clients are sent to reach a node.
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
+pub struct Addresses {
+    pub tcp: String,
+    pub ws: Option<String>,
+}
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Node {
+    pub number: u32,
+    #[serde(flatten)]
+    pub addresses: Addresses,
+    pub sessions: usize,
+    pub rooms: usize,
+    pub full: bool,
+    pub draining: bool,
+}
+
+pub struct Report {
+    pub node: Node,
+    /// The rooms that have changed, and `None` for each that has closed.
+    pub rooms: Vec<(RoomId, Option<RoomInfo>)>,
+    /// Whether those are all that the node has.
+    pub is_whole: bool,
+    /// For each page of the listing that is wanted, the room that it comes after.
+    pub pages: Vec<RoomId>,
+    pub wants_nodes: bool,
+}
+
+pub struct News {
+    /// This node's number. It changes only if another took it while the directory was empty.
+    pub number: u32,
+    /// Whether the directory has missed a report, and needs a whole one.
+    pub wants_whole: bool,
+    pub nodes: Option<Vec<Node>>,
+    /// One for each that was wanted, with one room more than [`PAGE`] if another follows.
+    pub pages: Vec<Vec<RoomInfo>>,
+    /// Accounts that another node is waiting for.
+    pub wanted: Vec<Hold>,
+}

@@ -1,0 +1,36 @@
+//! The rooms as a listing shows them, and what has changed in it.
+
+use super::RoomManager;
+use crate::world::{RoomId, RoomInfo};
+use std::ops::Bound;
+
+impl RoomManager {
+    /// The rooms with a higher number than `after`, in order.
+    pub fn rooms_after(&self, after: RoomId) -> impl Iterator<Item = &RoomInfo> {
+        self.in_order
+            .range((Bound::Excluded(after), Bound::Unbounded))
+            .map(|id| self.rooms[id].info())
+    }
+
+    /// Numbers new rooms as this node's, and keeps track of changes from now on.
+    pub fn set_node(&mut self, number: u32) {
+        self.room_ids.node = Some(number);
+    }
+
+    pub fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// The rooms that have changed since the last call, or else `all`. One that has closed is `None`.
+    pub fn take_changes(&mut self, all: bool) -> Vec<(RoomId, Option<RoomInfo>)> {
+        let changed = std::mem::take(&mut self.changed);
+        if all { &self.in_order } else { &changed }
+            .iter()
+            .map(|&id| (id, self.room(id).cloned()))
+            .collect()
+    }
+
+    pub(super) fn note_change(&mut self, id: RoomId) {
+        self.changed.extend(self.room_ids.node.map(|_| id));
+    }
+}

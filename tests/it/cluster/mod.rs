@@ -1,0 +1,164 @@
+//! Real nodes on a real Redis. `REDIS_SERVER` names another program to be it, such as Valkey's.
+#![cfg(unix)]
+
+mod directory;
+mod players;
+
+use crate::process::{PATIENCE, Server, signal};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader};
+use std::net::{TcpListener, TcpStream};
+use std::process::{Child, Command, Stdio};
+use std::time::Instant;
+use tungstenite::{ClientRequestBuilder, WebSocket};
+
+pub struct Redis {
+    child: Child,
+    port: u16,
+}
+
+impl Redis {
+    pub fn start() -> Redis {
+        Redis::with("--port", &[])
+    }
+
+    /// Redis cannot pick a port, and another test may take a free one first.
+    fn with(port_flag: &str, flags: &[&str]) -> Redis {
+        let free = || TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        (0..5).find_map(|_| Redis::on(free(), port_flag, flags)).expect("Redis does not start")
+    }
+
+    fn on(port: u16, port_flag: &str, flags: &[&str]) -> Option<Redis> {
+        let mut command =
+            Command::new(std::env::var("REDIS_SERVER").unwrap_or("redis-server".into()));
+        command.args(["--bind", "127.0.0.1", "--save", "", "--requirepass", "sesame"]);
+        command.args(flags).args([port_flag, &port.to_string()]).stdout(Stdio::piped());
+        let mut redis = Redis { child: command.spawn().unwrap(), port };
+        let mut log = BufReader::new(redis.child.stdout.take()?).lines().map_while(Result::ok);
+        log.find(|line| line.contains("Ready to accept"))?;
+        std::thread::spawn(move || log.count());
+        Some(redis)
+    }
+
+    pub fn url(&self) -> String {
+        format!("redis://:sesame@127.0.0.1:{}", self.port)
+    }
+
+    /// The keys of a config file that make a server a node.
+    pub fn config(&self) -> String {
+        format!("redis = '{}'\nadvertise = '127.0.0.1:0'\n", self.url())
+    }
+
+    pub fn node(&self, config: &str) -> Server {
+        Server::start(&(self.config() + config))
+    }
+
+    fn stop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
+    fn restart_empty(&mut self) {
+        self.stop();
+        *self = Redis::on(self.port, "--port", &[]).unwrap();
+    }
+
+    fn signal(&self, name: &str) {
+        signal(&self.child, name);
+    }
+}
+
+impl Drop for Redis {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// An `mmo` client, in JSON over WebSocket.
+struct Client(WebSocket<TcpStream>);
+
+impl Client {
+    fn open(url: &str) -> Client {
+        let request = ClientRequestBuilder::new(url.parse().unwrap()).with_sub_protocol("json");
+        let stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
+        stream.set_nodelay(true).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        Client(tungstenite::client(request, stream).unwrap().0)
+    }
+
+    fn of(node: &Server) -> Client {
+        Client::open(&format!("ws://{}/", node.listeners[1].1))
+    }
+
+    fn hello(node: &Server) -> Client {
+        Client::of(node).greet()
+    }
+
+    fn greet(mut self) -> Client {
+        self.ask("C_Hello", json!({"version": 1}), &["S_Hello"]);
+        self
+    }
+
+    fn send(&mut self, kind: &str, data: Value) {
+        self.0.send(json!({"type": kind, "data": data}).to_string().into()).unwrap();
+    }
+
+    /// The data of the next packet that is one of `kinds`; null if the connection ends first.
+    fn next(&mut self, kinds: &[&str]) -> Value {
+        while let Ok(tungstenite::Message::Text(text)) = self.0.read() {
+            let mut packet: Value = serde_json::from_str(&text).unwrap();
+            if kinds.iter().any(|kind| packet["type"] == *kind) {
+                return packet["data"].take();
+            }
+        }
+        Value::Null
+    }
+
+    fn ask(&mut self, kind: &str, data: Value, answers: &[&str]) -> Value {
+        self.send(kind, data);
+        self.next(&[answers, &["S_Error"]].concat())
+    }
+
+    /// Asks for a room, following redirects.
+    fn enter(&mut self, kind: &str, data: Value) -> Value {
+        let answer = self.ask(kind, data.clone(), &["S_Room", "S_Redirect"]);
+        let Some(address) = answer["address"].as_str() else { return answer };
+        *self = Client::open(address).greet();
+        self.enter(kind, data)
+    }
+
+    /// Returns the new room's id.
+    fn create(&mut self, name: &str, capacity: u32) -> Value {
+        self.enter("C_CreateRoom", json!({"name": name, "capacity": capacity}))["room"]["roomId"]
+            .take()
+    }
+
+    fn list(&mut self) -> Value {
+        self.ask("C_ListRooms", json!({}), &["S_RoomList"])
+    }
+
+    /// Asks for the listing until it has these rooms, each as `name:players`.
+    #[track_caller]
+    fn await_listing(&mut self, expected: &[&str]) {
+        let give_up = Instant::now() + PATIENCE;
+        loop {
+            let list = self.list();
+            let show =
+                |room: &Value| format!("{}:{}", room["name"].as_str().unwrap(), room["players"]);
+            let mut rooms: Option<Vec<_>> =
+                list["rooms"].as_array().map(|rooms| rooms.iter().map(show).collect());
+            rooms.iter_mut().for_each(|rooms| rooms.sort());
+            if rooms.is_some_and(|rooms| rooms == expected) {
+                return;
+            }
+            assert!(Instant::now() < give_up, "the listing stays {list}");
+        }
+    }
+
+    /// Moves, and waits to be told so.
+    #[track_caller]
+    fn step_to(&mut self, x: i32) {
+        let moved = self.ask("C_Move", json!({"posInfo": {"posX": x}}), &["S_Move"]);
+        assert_eq!(moved["posInfo"]["posX"], x);
+    }
+}
