@@ -1,8 +1,10 @@
 //! `madang gen`: writes a schema's code for a client.
 
+use crate::codegen::{self, GOOGLE_NAMESPACE};
 use crate::data::read_schema;
 use crate::engine::Limits;
-use anyhow::Result;
+use anyhow::{Context, Result};
+use std::fs;
 use std::path::PathBuf;
 
 #[derive(clap::Subcommand)]
@@ -14,10 +16,21 @@ pub enum Language {
         /// The folder to write to
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
+        /// Where IMessage and the other support types go; change it if the project keeps Google's DLL
+        #[arg(long, value_name = "NAME", default_value = GOOGLE_NAMESPACE)]
+        runtime_namespace: String,
     },
 }
 
-pub fn run(Language::Csharp { file, out }: Language) -> Result<()> {
+pub fn run(Language::Csharp { file, out, runtime_namespace }: Language) -> Result<()> {
     let schema = read_schema(&file, Limits::default().max_file_bytes)?;
-    anyhow::bail!("cannot write {} to {}", schema.name(), out.display())
+    let generated = codegen::csharp(&schema, &runtime_namespace)?;
+    fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
+    for (name, text) in generated.files {
+        let path = out.join(name);
+        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+        println!("wrote {}", path.display());
+    }
+    generated.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    Ok(())
 }
