@@ -1,1 +1,0 @@
-//! Generated C# and the Unity package, under Mono.
