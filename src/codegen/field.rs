@@ -79,7 +79,7 @@ impl Field {
         }
         let codec = Value::of(&field.kind()).codec;
         if field.is_list() {
-            return format!(".Repeated({id}, {codec}, {get}, packed: {})", field.is_packed());
+            return format!(".Repeated({id}, {codec}, {get}, packed: {})", is_packed(field));
         }
         let has = self.presence.as_ref().map(|(has, _)| format!(", m => m.{has}"));
         format!(".One({id}, {codec}, {get}, (m, v) => m.{property} = v{})", has.unwrap_or_default())
@@ -145,6 +145,13 @@ impl Field {
     }
 }
 
+/// `FieldDescriptor::is_packed` overlooks `[packed = false]` in a schema that `protox` has compiled.
+fn is_packed(field: &FieldDescriptor) -> bool {
+    let declared = field.field_descriptor_proto().options.as_ref().and_then(|it| it.packed);
+    !matches!(field.kind(), Kind::String | Kind::Bytes | Kind::Message(_))
+        && declared != Some(false)
+}
+
 /// The C# for one type of value.
 struct Value {
     name: String,
@@ -189,7 +196,7 @@ impl Value {
             Kind::Bytes => Some("pb::ByteString.Empty"),
             _ => None,
         };
-        Value { name, codec: format!("pb::Codec.{codec}"), empty }
+        Value { name, codec: format!("pb::FieldCodec.{codec}"), empty }
     }
 
     fn default(&self) -> String {
@@ -198,6 +205,6 @@ impl Value {
 
     /// A setter's value.
     fn incoming(&self) -> &'static str {
-        if self.empty.is_some() { "pb::Check.NotNull(value)" } else { "value" }
+        if self.empty.is_some() { "pb::ProtoPreconditions.CheckNotNull(value)" } else { "value" }
     }
 }

@@ -21,7 +21,7 @@ pub const GOOGLE_NAMESPACE: &str = "Google.Protobuf";
 const RUNTIME: [&str; 8] = [
     include_str!("runtime/Message.cs"),
     include_str!("runtime/Fields.cs"),
-    include_str!("runtime/Codec.cs"),
+    include_str!("runtime/FieldCodec.cs"),
     include_str!("runtime/Input.cs"),
     include_str!("runtime/Output.cs"),
     include_str!("runtime/Collections.cs"),
@@ -41,7 +41,7 @@ pub fn csharp(schema: &FileDescriptor, runtime: &str) -> Result<Generated> {
     ensure!(!runtime.is_empty(), "--runtime-namespace is empty");
     let runtime = names::checked_namespace(runtime).context("--runtime-namespace")?;
     let schemas: Vec<_> = schema.parent_pool().files().filter(|file| !is_googles(file)).collect();
-    support::check(&schemas)?;
+    support::check(&schemas, &runtime)?;
 
     let mut generated = Generated { files: Vec::new(), notes: Vec::new() };
     // Windows and macOS would take `Items.cs` and `ITEMS.cs` for one file.
@@ -64,6 +64,7 @@ pub fn csharp(schema: &FileDescriptor, runtime: &str) -> Result<Generated> {
     Ok(generated)
 }
 
+/// By package and not by path, since projects keep copies of `timestamp.proto` beside their schema.
 fn is_googles(file: &FileDescriptor) -> bool {
-    file.name().starts_with("google/protobuf/")
+    file.package_name() == "google.protobuf"
 }

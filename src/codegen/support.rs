@@ -8,11 +8,11 @@ use std::collections::HashMap;
 
 pub const TIMESTAMP: &str = "google.protobuf.Timestamp";
 
-pub fn check(files: &[FileDescriptor]) -> Result<()> {
+pub fn check(files: &[FileDescriptor], runtime: &str) -> Result<()> {
     for file in files {
         check_file(file).with_context(|| file.name().escape_debug().to_string())?;
     }
-    check_type_names(files)
+    check_type_names(files, runtime)
 }
 
 fn check_file(file: &FileDescriptor) -> Result<()> {
@@ -53,9 +53,9 @@ fn check_fields(message: &MessageDescriptor) -> Result<()> {
 }
 
 /// Two packages can share one C# namespace, and a namespace can have a type's name.
-fn check_type_names(files: &[FileDescriptor]) -> Result<()> {
+fn check_type_names(files: &[FileDescriptor], runtime: &str) -> Result<()> {
     let mut owners = HashMap::new();
-    for namespace in files.iter().map(names::namespace).chain(["System".into()]) {
+    for namespace in files.iter().map(names::namespace).chain(["System".into(), runtime.into()]) {
         let ends = namespace.match_indices('.').map(|(at, _)| at).chain([namespace.len()]);
         owners.extend(ends.map(|end| (namespace[..end].to_owned(), "a namespace".to_owned())));
     }

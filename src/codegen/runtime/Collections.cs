@@ -73,8 +73,8 @@ namespace Google.Protobuf.Collections
         public override int GetHashCode() => this.Aggregate(1, (hash, next) => unchecked(hash * 31 + next.GetHashCode()));
         public override string ToString() => "[ " + string.Join(", ", this) + " ]";
 
-        protected override void InsertItem(int index, T value) => base.InsertItem(index, Check.NotNull(value));
-        protected override void SetItem(int index, T value) => base.SetItem(index, Check.NotNull(value));
+        protected override void InsertItem(int index, T value) => base.InsertItem(index, ProtoPreconditions.CheckNotNull(value));
+        protected override void SetItem(int index, T value) => base.SetItem(index, ProtoPreconditions.CheckNotNull(value));
     }
 
     /// <summary>A dictionary that equals another with the same entries.</summary>

@@ -25,7 +25,7 @@ namespace Google.Protobuf
 
     internal sealed class OneValue<M, T> : Field<M>
     {
-        public Codec<T> Codec;
+        public FieldCodec<T> Codec;
         public Func<M, T> Get;
         public Action<M, T> Set;
         /// <summary>Null where the default value means absent.</summary>
@@ -49,7 +49,7 @@ namespace Google.Protobuf
 
     internal sealed class RepeatedValues<M, T> : Field<M>
     {
-        public Codec<T> Codec;
+        public FieldCodec<T> Codec;
         public Func<M, RepeatedField<T>> Get;
         public bool Packed;
 
@@ -92,8 +92,8 @@ namespace Google.Protobuf
 
     internal sealed class MappedValues<M, K, V> : Field<M>
     {
-        public Codec<K> Key;
-        public Codec<V> Value;
+        public FieldCodec<K> Key;
+        public FieldCodec<V> Value;
         public Func<M, MapField<K, V>> Get;
 
         public override bool IsSet(M message) => Get(message).Count > 0;

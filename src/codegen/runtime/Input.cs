@@ -21,7 +21,7 @@ namespace Google.Protobuf
         readonly byte[] buffer;
         int position, limit, depth;
 
-        public CodedInputStream(byte[] buffer) : this(buffer, 0, Check.NotNull(buffer).Length) { }
+        public CodedInputStream(byte[] buffer) : this(buffer, 0, ProtoPreconditions.CheckNotNull(buffer).Length) { }
 
         public CodedInputStream(byte[] buffer, int offset, int length)
         {

@@ -55,13 +55,13 @@ namespace Google.Protobuf
         public MessageDescriptor Descriptor { get; }
         public MessageParser<M> Parser { get; }
 
-        public Layout<M> One<T>(int number, string name, Codec<T> codec, Func<M, T> get, Action<M, T> set, Func<M, bool> has = null) =>
+        public Layout<M> One<T>(int number, string name, FieldCodec<T> codec, Func<M, T> get, Action<M, T> set, Func<M, bool> has = null) =>
             With(number, name, new OneValue<M, T> { Codec = codec, Get = get, Set = set, Has = has });
 
-        public Layout<M> Repeated<T>(int number, string name, Codec<T> codec, Func<M, RepeatedField<T>> get, bool packed) =>
+        public Layout<M> Repeated<T>(int number, string name, FieldCodec<T> codec, Func<M, RepeatedField<T>> get, bool packed) =>
             With(number, name, new RepeatedValues<M, T> { Codec = codec, Get = get, Packed = packed });
 
-        public Layout<M> Map<K, V>(int number, string name, Codec<K> key, Codec<V> value, Func<M, MapField<K, V>> get) =>
+        public Layout<M> Map<K, V>(int number, string name, FieldCodec<K> key, FieldCodec<V> value, Func<M, MapField<K, V>> get) =>
             With(number, name, new MappedValues<M, K, V> { Key = key, Value = value, Get = get });
 
         Layout<M> With(int number, string name, Field<M> field)

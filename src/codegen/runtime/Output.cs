@@ -11,7 +11,7 @@ namespace Google.Protobuf
 
         internal CodedOutputStream() { }
 
-        public CodedOutputStream(byte[] buffer) { this.buffer = Check.NotNull(buffer); }
+        public CodedOutputStream(byte[] buffer) { this.buffer = ProtoPreconditions.CheckNotNull(buffer); }
 
         public long Position => position;
 

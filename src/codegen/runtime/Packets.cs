@@ -23,7 +23,7 @@ namespace Google.Protobuf
         /// <summary>Adds a handler, after any that <typeparamref name="T"/> has. Dispose the result to remove it.</summary>
         public IDisposable On<T>(Action<TSession, T> handler) where T : IMessage
         {
-            Check.NotNull(handler);
+            ProtoPreconditions.CheckNotNull(handler);
             var subscription = new Subscription { Route = RouteOf(typeof(T)), Handler = (session, message) => handler(session, (T)message) };
             subscription.Route.Handlers += subscription.Handler;
             return subscription;
@@ -40,7 +40,7 @@ namespace Google.Protobuf
         /// <summary>The message as one frame.</summary>
         public byte[] Encode(IMessage message)
         {
-            ushort id = RouteOf(Check.NotNull(message).GetType()).Id;
+            ushort id = RouteOf(ProtoPreconditions.CheckNotNull(message).GetType()).Id;
             int size = HeaderSize + message.CalculateSize();
             if (size > ushort.MaxValue)
                 throw new ArgumentException($"this {message.Descriptor.Name} takes {size} bytes, and a frame holds {ushort.MaxValue}");

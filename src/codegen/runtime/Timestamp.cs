@@ -10,8 +10,8 @@ namespace Google.Protobuf.WellKnownTypes
         const int NanosPerTick = 100;
 
         static readonly Layout<Timestamp> Layout = new Layout<Timestamp>("google.protobuf.Timestamp", () => new Timestamp())
-            .One(SecondsFieldNumber, "seconds", Codec.Int64, m => m.Seconds, (m, v) => m.Seconds = v)
-            .One(NanosFieldNumber, "nanos", Codec.Int32, m => m.Nanos, (m, v) => m.Nanos = v);
+            .One(SecondsFieldNumber, "seconds", FieldCodec.Int64, m => m.Seconds, (m, v) => m.Seconds = v)
+            .One(NanosFieldNumber, "nanos", FieldCodec.Int32, m => m.Nanos, (m, v) => m.Nanos = v);
 
         public static MessageParser<Timestamp> Parser => Layout.Parser;
         public static MessageDescriptor Descriptor => Layout.Descriptor;

@@ -6,7 +6,7 @@ namespace Google.Protobuf
     using System.Runtime.InteropServices;
 
     /// <summary>For generated code: all that depends on the type of one value.</summary>
-    public sealed class Codec<T>
+    public sealed class FieldCodec<T>
     {
         internal WireType WireType;
         internal Action<CodedOutputStream, T> Write;
@@ -19,7 +19,7 @@ namespace Google.Protobuf
         internal Func<T, T, bool> Same = EqualityComparer<T>.Default.Equals;
         internal Func<T, string> Show = value => Convert.ToString(value, CultureInfo.InvariantCulture);
 
-        internal Codec() { }
+        internal FieldCodec() { }
 
         internal void WriteField(CodedOutputStream output, int number, T value)
         {
@@ -29,27 +29,27 @@ namespace Google.Protobuf
     }
 
     /// <summary>For generated code: the codec of each protobuf type.</summary>
-    public static class Codec
+    public static class FieldCodec
     {
-        public static readonly Codec<int> Int32 = Enum(value => value, value => value);
-        public static readonly Codec<long> Int64 = Number(WireType.Varint, Unsigned, Signed);
-        public static readonly Codec<uint> UInt32 = Number(WireType.Varint, value => value, Low);
-        public static readonly Codec<ulong> UInt64 = Number<ulong>(WireType.Varint, value => value, bits => bits);
-        public static readonly Codec<int> SInt32 = Number(WireType.Varint, value => Zig(value), bits => (int)Zag(Low(bits)));
-        public static readonly Codec<long> SInt64 = Number(WireType.Varint, Zig, Zag);
-        public static readonly Codec<uint> Fixed32 = Number(WireType.Fixed32, value => value, Low);
-        public static readonly Codec<ulong> Fixed64 = Number<ulong>(WireType.Fixed64, value => value, bits => bits);
-        public static readonly Codec<int> SFixed32 = Number(WireType.Fixed32, value => Unsigned(value), SignedLow);
-        public static readonly Codec<long> SFixed64 = Number(WireType.Fixed64, Unsigned, Signed);
-        public static readonly Codec<bool> Bool = Number(WireType.Varint, value => value ? 1UL : 0UL, bits => bits != 0);
+        public static readonly FieldCodec<int> Int32 = Enum(value => value, value => value);
+        public static readonly FieldCodec<long> Int64 = Number(WireType.Varint, Unsigned, Signed);
+        public static readonly FieldCodec<uint> UInt32 = Number(WireType.Varint, value => value, Low);
+        public static readonly FieldCodec<ulong> UInt64 = Number<ulong>(WireType.Varint, value => value, bits => bits);
+        public static readonly FieldCodec<int> SInt32 = Number(WireType.Varint, value => Zig(value), bits => (int)Zag(Low(bits)));
+        public static readonly FieldCodec<long> SInt64 = Number(WireType.Varint, Zig, Zag);
+        public static readonly FieldCodec<uint> Fixed32 = Number(WireType.Fixed32, value => value, Low);
+        public static readonly FieldCodec<ulong> Fixed64 = Number<ulong>(WireType.Fixed64, value => value, bits => bits);
+        public static readonly FieldCodec<int> SFixed32 = Number(WireType.Fixed32, value => Unsigned(value), SignedLow);
+        public static readonly FieldCodec<long> SFixed64 = Number(WireType.Fixed64, Unsigned, Signed);
+        public static readonly FieldCodec<bool> Bool = Number(WireType.Varint, value => value ? 1UL : 0UL, bits => bits != 0);
 
-        public static readonly Codec<float> Float = Number(
+        public static readonly FieldCodec<float> Float = Number(
             WireType.Fixed32, value => new FloatBits { Value = value }.Bits, bits => new FloatBits { Bits = Low(bits) }.Value);
 
-        public static readonly Codec<double> Double = Number(
+        public static readonly FieldCodec<double> Double = Number(
             WireType.Fixed64, value => Unsigned(BitConverter.DoubleToInt64Bits(value)), bits => BitConverter.Int64BitsToDouble(Signed(bits)));
 
-        public static readonly Codec<string> String = new Codec<string>
+        public static readonly FieldCodec<string> String = new FieldCodec<string>
         {
             WireType = WireType.Delimited,
             Write = (output, value) => output.WriteString(value),
@@ -59,7 +59,7 @@ namespace Google.Protobuf
             Show = value => "\"" + value + "\"",
         };
 
-        public static readonly Codec<ByteString> Bytes = new Codec<ByteString>
+        public static readonly FieldCodec<ByteString> Bytes = new FieldCodec<ByteString>
         {
             WireType = WireType.Delimited,
             Write = (output, value) => output.WriteBytes(value),
@@ -69,10 +69,10 @@ namespace Google.Protobuf
             Show = value => "\"" + value.ToBase64() + "\"",
         };
 
-        public static Codec<T> Enum<T>(Func<T, int> toNumber, Func<int, T> fromNumber) =>
+        public static FieldCodec<T> Enum<T>(Func<T, int> toNumber, Func<int, T> fromNumber) =>
             Number(WireType.Varint, value => Unsigned(toNumber(value)), bits => fromNumber(SignedLow(bits)));
 
-        public static Codec<T> Message<T>(Func<T> create) where T : Message<T> => new Codec<T>
+        public static FieldCodec<T> Message<T>(Func<T> create) where T : Message<T> => new FieldCodec<T>
         {
             WireType = WireType.Delimited,
             Write = (output, value) =>
@@ -100,10 +100,10 @@ namespace Google.Protobuf
         };
 
         // Numbers are compared by their bits, so NaN equals itself and -0 is not the default.
-        static Codec<T> Number<T>(WireType type, Func<T, ulong> toBits, Func<ulong, T> fromBits)
+        static FieldCodec<T> Number<T>(WireType type, Func<T, ulong> toBits, Func<ulong, T> fromBits)
         {
             int size = type == WireType.Fixed32 ? 4 : 8;
-            return new Codec<T>
+            return new FieldCodec<T>
             {
                 WireType = type,
                 Write = (output, value) =>
@@ -133,9 +133,9 @@ namespace Google.Protobuf
     }
 
     /// <summary>For generated code: a string, bytes or an element is never null.</summary>
-    public static class Check
+    public static class ProtoPreconditions
     {
-        public static T NotNull<T>(T value)
+        public static T CheckNotNull<T>(T value)
         {
             if (value == null) throw new ArgumentNullException(nameof(value));
             return value;

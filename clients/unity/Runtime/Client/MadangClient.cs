@@ -1,0 +1,121 @@
+using System;
+using System.Diagnostics;
+using Madang.Mmo;
+using Madang.Protobuf;
+
+namespace Madang
+{
+    /// <summary>Where a <see cref="MadangClient"/> stands with its server.</summary>
+    public enum ClientState
+    {
+        /// <summary>Before Connect, and after the end.</summary>
+        Disconnected,
+        /// <summary>Waiting for the first S_Hello.</summary>
+        Connecting,
+        /// <summary>In the lobby or in a room.</summary>
+        Connected,
+        /// <summary>The connection has dropped, and the client is getting it back.</summary>
+        Resuming,
+    }
+
+    /// <summary>
+    /// A player's session with a madang server. Use it from one thread, and call <see cref="Update"/>
+    /// every frame: handlers and events run inside that call and nowhere else.
+    /// </summary>
+    public sealed partial class MadangClient
+    {
+        readonly PacketManager<MadangClient> packets = new PacketManager<MadangClient>();
+        readonly Func<Uri, ITransport> open;
+        readonly Func<double> now;
+
+        /// <summary>A client that is not yet connected.</summary>
+        public MadangClient() : this(Transport.Open, () => (double)Stopwatch.GetTimestamp() / Stopwatch.Frequency) { }
+
+        internal MadangClient(Func<Uri, ITransport> open, Func<double> now)
+        {
+            this.open = open;
+            this.now = now;
+        }
+
+        /// <summary>The server has accepted the hello. It is raised once for each Connect.</summary>
+        public event Action Connected;
+
+        /// <summary>The session has failed or was ended by the server, for this reason. Disconnect does not raise it.</summary>
+        public event Action<string> Disconnected;
+
+        /// <summary>A redirect does not change it.</summary>
+        public ClientState State { get; private set; }
+
+        /// <summary>The object id of the player, or 0 outside a room.</summary>
+        public int PlayerId { get; private set; }
+
+        /// <summary>The latest status of the room, or null outside one.</summary>
+        public S_Room Room { get; private set; }
+
+        /// <summary>The median of the last few round trips, or 0 before the first.</summary>
+        public int RoundTripMs => clock.RoundTripMs;
+
+        /// <summary>The server's Unix time now, or 0 before the first round trip.</summary>
+        public long ServerTimeMs => clock.TimeMs(now());
+
+        /// <summary>The JWT, for a server that wants one. A resume sends it again, so replace it before it expires.</summary>
+        public string Token { get; set; }
+
+        /// <summary>How long the server may take to answer before the connection counts as dropped.</summary>
+        public TimeSpan Timeout { get; set; } = TimeSpan.FromSeconds(10);
+
+        /// <summary>How long to keep trying after a drop.</summary>
+        public TimeSpan ResumeTimeout { get; set; } = TimeSpan.FromSeconds(30);
+
+        /// <summary>Starts connecting to HOST:PORT, or to a ws:// or wss:// URL. Requests may follow at once.</summary>
+        public void Connect(string address, string name = "")
+        {
+            if (State != ClientState.Disconnected) throw new InvalidOperationException($"the client is {State}: call Disconnect first");
+            playerName = name ?? "";
+            server = Transport.Parse(address);
+            State = ClientState.Connecting;
+            Dial();
+        }
+
+        /// <summary>Leaves the room at once and closes the connection.</summary>
+        public void Disconnect()
+        {
+            // Without this the server would keep the seat for a resume.
+            if (link != null && link.IsGreeted) link.Send(packets.Encode(new C_LeaveRoom()));
+            bool wasInRoom = PlayerId != 0;
+            Reset();
+            owesLeave |= wasInRoom;
+        }
+
+        /// <summary>Adds a handler for one packet, such as S_Chat. Dispose the result to remove it.</summary>
+        public IDisposable On<T>(Action<T> handler) where T : IMessage
+        {
+            if (handler == null) throw new ArgumentNullException(nameof(handler));
+            return packets.On<T>((_, message) => handler(message));
+        }
+
+        /// <summary>Sends any C_ packet. While connecting or resuming, it waits for the connection.</summary>
+        public void Send(IMessage packet)
+        {
+            if (State == ClientState.Disconnected) throw new InvalidOperationException("the client is not connected: call Connect first");
+            outbox.Send(link, packets.Encode(packet));
+        }
+
+        /// <summary>Enters a room; with id 0, any open one. The answer is S_EnterGame or S_Error.</summary>
+        public void JoinRoom(int roomId = 0, string password = "", string rules = "") =>
+            Send(new C_JoinRoom { RoomId = roomId, Password = password, Rules = rules });
+
+        /// <summary>Opens a room and enters it. What is left out is the server's default.</summary>
+        public void CreateRoom(string name = "", string password = "", string rules = "", int capacity = 0) =>
+            Send(new C_CreateRoom { Name = name, Password = password, Rules = rules, Capacity = capacity });
+
+        /// <summary>Goes back to the lobby. The answer is S_LeaveGame.</summary>
+        public void LeaveRoom() => Send(new C_LeaveRoom());
+
+        /// <summary>Asks for an S_RoomList of the rooms after this id.</summary>
+        public void ListRooms(int after = 0) => Send(new C_ListRooms { After = after });
+
+        /// <summary>Everyone in the room gets it as S_Chat, the sender too.</summary>
+        public void Chat(string text) => Send(new C_Chat { Text = text });
+    }
+}

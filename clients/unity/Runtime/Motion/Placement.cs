@@ -1,0 +1,36 @@
+using System;
+using System.Numerics;
+using Madang.Mmo;
+
+namespace Madang
+{
+    /// <summary>A position and a rotation, as PositionInfo carries them.</summary>
+    internal struct Placement
+    {
+        public Vector3 Position;
+        /// <summary>In degrees.</summary>
+        public Vector3 Euler;
+
+        /// <summary>Turns about z, then x, then y, as Unity does.</summary>
+        public Quaternion Rotation
+        {
+            get
+            {
+                Vector3 radians = Euler * (float)(Math.PI / 180);
+                return Quaternion.CreateFromYawPitchRoll(radians.Y, radians.X, radians.Z);
+            }
+        }
+
+        /// <summary>An object on a grid has only a cell, whose x and y are the world's x and z.</summary>
+        public static Placement Of(PositionInfo info) => new Placement
+        {
+            Position = info.Position == null ? new Vector3(info.PosX, 0, info.PosY) : Vector(info.Position),
+            Euler = info.Rotation == null ? Vector3.Zero : Vector(info.Rotation),
+        };
+
+        public PositionInfo ToInfo() => new PositionInfo { Position = Message(Position), Rotation = Message(Euler) };
+
+        static Vector3 Vector(Vec3 v) => new Vector3(v.X, v.Y, v.Z);
+        static Vec3 Message(Vector3 v) => new Vec3 { X = v.X, Y = v.Y, Z = v.Z };
+    }
+}

@@ -1,0 +1,65 @@
+// The browser's side of BrowserTransport.cs. C# polls it, so nothing calls back into IL2CPP.
+// It is ES5, which is all that Unity promises to take in a plug-in.
+/* global autoAddDeps, mergeInto, LibraryManager, HEAPU8, UTF8ToString, WebSocket, console, Uint8Array, madang */
+
+var MadangSocket = {
+  // A hidden tab is not updated. Past maxUnreadBytes its socket is closed, and it resumes when shown.
+  $madang: { links: {}, lastHandle: 0, maxUnreadBytes: 16777216 },
+
+  MadangSocketOpen: function (url) {
+    var link = { socket: null, unsent: [], unread: [], unreadBytes: 0, hasEnded: false };
+    madang.links[++madang.lastHandle] = link;
+    try {
+      link.socket = new WebSocket(UTF8ToString(url));
+    } catch (error) {
+      // Such as ws:// from an https:// page.
+      console.error(error);
+      link.hasEnded = true;
+      return madang.lastHandle;
+    }
+    link.socket.binaryType = "arraybuffer";
+    link.socket.onopen = function () {
+      link.unsent.splice(0).forEach(function (bytes) { link.socket.send(bytes); });
+    };
+    link.socket.onmessage = function (event) {
+      if (link.hasEnded) return;
+      var bytes = new Uint8Array(event.data);
+      link.unread.push(bytes);
+      link.unreadBytes += bytes.length;
+      link.hasEnded = link.unreadBytes > madang.maxUnreadBytes;
+      if (link.hasEnded) link.socket.close();
+    };
+    link.socket.onerror = link.socket.onclose = function () { link.hasEnded = true; };
+    return madang.lastHandle;
+  },
+
+  MadangSocketSend: function (handle, pointer, count) {
+    var link = madang.links[handle], bytes = HEAPU8.slice(pointer, pointer + count);
+    if (link.hasEnded) return;
+    if (link.socket.readyState === WebSocket.CONNECTING) link.unsent.push(bytes);
+    else link.socket.send(bytes);
+  },
+
+  // Returns how many bytes were copied, or -1 once the socket has ended and all is read.
+  MadangSocketReceive: function (handle, pointer, offset, count) {
+    var link = madang.links[handle], copied = 0;
+    while (link.unread.length > 0 && copied < count) {
+      var first = link.unread[0], part = first.subarray(0, count - copied);
+      HEAPU8.set(part, pointer + offset + copied);
+      copied += part.length;
+      if (part.length < first.length) link.unread[0] = first.subarray(part.length);
+      else link.unread.shift();
+    }
+    link.unreadBytes -= copied;
+    return copied === 0 && link.hasEnded ? -1 : copied;
+  },
+
+  MadangSocketClose: function (handle) {
+    var socket = madang.links[handle].socket;
+    if (socket) socket.close();
+    delete madang.links[handle];
+  }
+};
+
+autoAddDeps(MadangSocket, "$madang");
+mergeInto(LibraryManager.library, MadangSocket);

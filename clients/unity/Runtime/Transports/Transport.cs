@@ -1,0 +1,43 @@
+using System;
+
+namespace Madang
+{
+    /// <summary>A byte stream that is polled, since WebGL has no threads. No call blocks.</summary>
+    internal interface ITransport : IDisposable
+    {
+        /// <summary>Bytes wait until the connection is open. A failure shows in Receive.</summary>
+        void Send(byte[] bytes);
+
+        /// <summary>Returns 0 if nothing has come, and throws IOException once the connection has ended.</summary>
+        int Receive(byte[] buffer, int offset, int count);
+    }
+
+    internal static class Transport
+    {
+        /// <summary>HOST:PORT becomes a tcp:// URL. Anything else but a WebSocket's URL is an ArgumentException.</summary>
+        public static Uri Parse(string address)
+        {
+            bool hasScheme = address != null && address.Contains("://");
+            if (Uri.TryCreate(hasScheme ? address : "tcp://" + address, UriKind.Absolute, out Uri uri))
+            {
+                if (uri.Scheme == "ws" || uri.Scheme == "wss") return uri;
+#if UNITY_WEBGL && !UNITY_EDITOR
+                if (!hasScheme) throw new ArgumentException($"WebGL has no TCP: use a URL such as ws://{uri.Host}:7778/mmo");
+#else
+                if (!hasScheme && uri.Port > 0 && uri.PathAndQuery == "/") return uri;
+#endif
+            }
+            throw new ArgumentException($"\"{address}\" is neither HOST:PORT nor a ws:// or wss:// URL");
+        }
+
+        public static ITransport Open(Uri address)
+        {
+#if UNITY_WEBGL && !UNITY_EDITOR
+            return new BrowserTransport(address);
+#else
+            if (address.Scheme == "tcp") return new TcpTransport(address.DnsSafeHost, address.Port);
+            return new WebSocketTransport(address);
+#endif
+        }
+    }
+}

@@ -1,0 +1,135 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using System.Net;
+using System.Net.Sockets;
+using System.Threading;
+using Madang;
+using Madang.Mmo;
+using static Test;
+
+// Against the real server, whose address is the argument.
+static class Play
+{
+    static readonly List<MadangClient> Clients = new List<MadangClient>();
+
+    internal static void Until(Func<bool> isDone, Action frame = null)
+    {
+        for (var waited = Stopwatch.StartNew(); !isDone(); Thread.Yield())
+        {
+            if (waited.Elapsed.TotalSeconds > 20) throw new TimeoutException();
+            Clients.ForEach(client => client.Update());
+            frame?.Invoke();
+        }
+    }
+
+    sealed class Player
+    {
+        public readonly MadangClient Client;
+        public readonly List<object> Got = new List<object>();
+        public Cable Cable;
+
+        public Player(string name, string address = null)
+        {
+            var clock = Stopwatch.StartNew();
+            Client = new MadangClient(uri => Cable = new Cable { Real = Transport.Open(uri) }, () => clock.Elapsed.TotalSeconds);
+            Client.On<S_EnterGame>(Got.Add);
+            Client.On<S_LeaveGame>(Got.Add);
+            Client.On<S_Spawn>(Got.Add);
+            Client.On<S_Despawn>(Got.Add);
+            Client.On<S_Move>(Got.Add);
+            Client.On<S_Chat>(Got.Add);
+            Client.On<S_Error>(Got.Add);
+            Client.On<S_RoomList>(Got.Add);
+            Client.Disconnected += Got.Add;
+            Client.Connect(address ?? Arguments[0], name);
+            Clients.Add(Client);
+        }
+
+        public T Next<T>()
+        {
+            Until(() => Got.OfType<T>().Any());
+            T first = Got.OfType<T>().First();
+            Got.Remove(first);
+            return first;
+        }
+    }
+
+    sealed class Cable : ITransport
+    {
+        public ITransport Real;
+        public bool IsCut;
+
+        public void Send(byte[] bytes) => Real.Send(bytes);
+        public int Receive(byte[] buffer, int offset, int count) => IsCut ? throw new IOException("cut") : Real.Receive(buffer, offset, count);
+        public void Dispose() => Real.Dispose();
+    }
+
+    public static void TwoPlayersMeetTalkDropAndPart()
+    {
+        Player ann = new Player("ann"), bob = new Player("bob");
+        ann.Client.CreateRoom("den", "secret", "roam");
+        Until(() => ann.Client.Room != null);
+        bob.Client.ListRooms();
+        int den = bob.Next<S_RoomList>().Rooms.Single(room => room.Name == "den").RoomId;
+        bob.Client.JoinRoom(den, "guess");
+        Equal(ErrorCode.WrongPassword, bob.Next<S_Error>().Code);
+        bob.Client.JoinRoom(den, "secret");
+        Equal("ann", bob.Next<S_Spawn>().Objects.Single().Name);
+
+        int id = ann.Next<S_EnterGame>().Player.ObjectId;
+        var place = new Vec3 { X = 1.5f, Y = 2, Z = -3 };
+        ann.Client.Send(new C_Move { PosInfo = new PositionInfo { Position = place } });
+        Equal(place, bob.Next<S_Move>().PosInfo.Position);
+
+        foreach (string line in new[] { "안녕", "again" })
+        {
+            ann.Cable.IsCut = true;
+            Until(() => ann.Client.State == ClientState.Resuming);
+            ann.Client.Chat(line);
+            ObjectInfo resumed = ann.Next<S_EnterGame>().Player;
+            Equal(id, resumed.ObjectId);
+            Equal(place, resumed.PosInfo.Position);
+            Equal(new S_Chat { ObjectId = id, Text = line }, bob.Next<S_Chat>());
+        }
+        True(!bob.Got.OfType<S_Despawn>().Any() && !ann.Got.Any(it => it is S_LeaveGame || it is string));
+        Near(DateTimeOffset.UtcNow.ToUnixTimeMilliseconds(), bob.Client.ServerTimeMs, 5000);
+
+        ann.Client.Disconnect();
+        Equal(id, bob.Next<S_Despawn>().ObjectIds.Single());
+    }
+
+    public static void ARefusedHelloSaysWhy() => Says("max_name_bytes", new Player(new string('n', 200)).Next<string>());
+
+    public static void ARedirectLeadsToTheRealServer()
+    {
+        var mock = new TcpListener(IPAddress.Loopback, 0);
+        mock.Start();
+        var ann = new Player("ann", mock.LocalEndpoint.ToString());
+        ann.Client.JoinRoom(rules: "roam");
+        Until(mock.Pending);
+        using (Socket socket = mock.AcceptSocket())
+        {
+            socket.Send(Script.Packets.Encode(Script.Hello("t1")));
+            socket.Send(Script.Packets.Encode(new S_Redirect { Address = Arguments[0] }));
+            Equal("ann", ann.Next<S_EnterGame>().Player.Name);
+        }
+        mock.Stop();
+        ann.Cable.IsCut = true;
+        Equal(ann.Client.PlayerId, ann.Next<S_EnterGame>().Player.ObjectId);
+        True(!ann.Got.OfType<string>().Any());
+    }
+
+    public static void AServerThatHangsUpIsReported()
+    {
+        var mock = new TcpListener(IPAddress.Loopback, 0);
+        mock.Start();
+        var ann = new Player("ann", (Arguments[0].StartsWith("ws://") ? "ws://" : "") + mock.LocalEndpoint);
+        ann.Client.Timeout = TimeSpan.FromHours(1);
+        Until(() => ann.Got.Count > 0, () => { if (mock.Pending()) mock.AcceptSocket().Close(); });
+        Says($"cannot connect to {mock.LocalEndpoint}", ann.Next<string>());
+        mock.Stop();
+    }
+}

@@ -1,0 +1,99 @@
+//! The Unity package in `clients/unity/`.
+
+use super::{Project, SCHEMA, generate, in_repo, stdout_of, walk};
+use crate::process::Server;
+use std::collections::HashSet;
+use std::fs;
+use std::process::Command;
+
+const RUNTIME: &str = "clients/unity/Runtime";
+const SAMPLE: &str = "clients/unity/Samples~/TwoPlayers/TwoPlayers.cs";
+
+fn with_unity() -> Project {
+    Project::new().compile("UnityEngine.dll", &[in_repo("tests/csharp/UnityEngine.cs")], &[])
+}
+
+/// The tests share an assembly with the package, to give it a clock and connections of their own.
+fn package_tests() -> Project {
+    with_unity().with_tests(&[RUNTIME, SAMPLE, "tests/csharp/package"].map(in_repo))
+}
+
+fn websocket_url(server: &Server) -> String {
+    format!("ws://{}/mmo", server.listeners[1].1)
+}
+
+#[test]
+fn the_generated_code_is_current() {
+    let fresh = generate(&in_repo("proto/mmo.proto"), &["--runtime-namespace", "Madang.Protobuf"]);
+    let files = walk(fresh.path());
+    assert!(!files.is_empty());
+    for file in files {
+        let kept = in_repo(RUNTIME).join("Generated").join(file.file_name().unwrap());
+        let [fresh, kept] = [file, kept].map(|path| fs::read_to_string(path).unwrap_or_default());
+        assert!(
+            fresh.lines().eq(kept.lines()),
+            "the Unity package is stale. Run: cargo run -- gen csharp proto/mmo.proto \
+             --out {RUNTIME}/Generated --runtime-namespace Madang.Protobuf"
+        );
+    }
+}
+
+/// Unity cannot write to a package that came by git URL, and ignores what has no `.meta`.
+#[test]
+fn every_asset_has_a_guid_of_its_own() {
+    let (root, mut guids) = (in_repo("clients/unity"), HashSet::new());
+    for path in walk(&root) {
+        if path.extension().is_some_and(|extension| extension == "meta") {
+            assert!(path.with_extension("").exists(), "{path:?} describes nothing");
+        } else if path != root.join("Samples~") {
+            let meta = fs::read_to_string(path.with_added_extension("meta")).unwrap_or_default();
+            let guid = meta.lines().find_map(|line| line.strip_prefix("guid: ")).map(String::from);
+            assert!(guid.is_some_and(|guid| guids.insert(guid)), "{path:?} needs a new .meta");
+        }
+    }
+    assert!(!guids.is_empty());
+}
+
+#[test]
+fn the_sample_is_under_30_lines() {
+    assert!(fs::read_to_string(in_repo(SAMPLE)).unwrap().lines().count() < 30);
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn it_compiles_for_each_platform_beside_a_users_own_schema() {
+    let own = generate(&in_repo(SCHEMA), &[]);
+    let users_code = [own.path().into(), in_repo(SAMPLE), in_repo("tests/csharp/generated")];
+    for platform in ["-define:UNITY_STANDALONE", "-define:UNITY_WEBGL"] {
+        with_unity()
+            .compile("Madang.dll", &[in_repo(RUNTIME)], &[platform, "-doc:Madang.xml"])
+            .with_tests(&users_code);
+    }
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn sessions_and_motion_in_virtual_time() {
+    let project = package_tests();
+    project.run(&["Sessions"]);
+    project.run(&["Motion"]);
+}
+
+#[test]
+#[ignore = "needs Mono"]
+fn it_plays_against_the_server() {
+    let project = package_tests();
+    for class in ["Play", "Sample"] {
+        for address in [|server: &Server| server.address().to_string(), websocket_url] {
+            project.run(&[class, &address(&Server::start("max_speed = 50"))]);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Node, and `npm ci`"]
+fn the_webgl_plugin_carries_bytes() {
+    let (server, mut node) = (Server::start(""), Command::new("node"));
+    node.arg("--test").arg(in_repo("tests/csharp/jslib.test.js"));
+    stdout_of(node.env("URL", websocket_url(&server)));
+}
