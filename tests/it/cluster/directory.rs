@@ -111,7 +111,7 @@ fn a_node_that_is_full_or_draining_sends_a_creator_to_another() {
     for client in [&mut waiting, &mut Client::hello(&draining), &mut Client::hello(&full)] {
         assert_eq!(client.enter("C_CreateRoom", json!({}))["room"]["rules"], "roam");
     }
-    assert_eq!(full.connect().rest(), [], "one that never says hello has nowhere to go");
+    assert_eq!(full.connect().rest(), b"", "one that never says hello has nowhere to go");
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn a_wrong_password_or_newer_data_stops_the_start() {
         refusal(&["--listen", "127.0.0.1:0", "--advertise", "127.0.0.1:0", "--redis", url])
     };
     let error = start(&redis.url().replace("sesame", "barley"));
-    assert!(error.contains("uthentication") && !error.contains("barley"), "{error}");
+    assert!(error.contains("password") && !error.contains("barley"), "{error}");
     let mut connection = ::redis::Client::open(redis.url()).unwrap();
     ::redis::cmd("SET").arg("madang:format").arg(2).exec(&mut connection).unwrap();
     assert!(start(&redis.url()).contains("its data has format 2"));

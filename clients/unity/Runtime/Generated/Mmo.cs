@@ -113,6 +113,7 @@ namespace Madang.Mmo
         Undecodable = 17,
         Missing = 18,
         Draining = 19,
+        Unavailable = 20,
     }
 
     public enum CloseReason
