@@ -62,12 +62,13 @@ fn in_pairs(sides: [Contender; 2], args: &Args) -> Result<()> {
         let of = |figure: fn(&Outcome) -> f64| median(pairs.iter().map(|pair| figure(&pair[side])));
         let least = pairs.iter().map(|pair| pair[side].delivered_share.unwrap_or(0.0));
         println!(
-            "  {name:7} p50 {:6.2} ms  p99 {:6.2} ms  cpu {:3.0}%  {:5.1} MiB  {:5.2} M deliveries/s  accepted {:.1}%  worst run delivered {:.4}%",
+            "  {name:7} p50 {:6.2} ms  p99 {:6.2} ms  cpu {:3.0}%  {:5.1} MiB  {:5.2} M deliveries/s at {:.0} ns  accepted {:.1}%  worst run delivered {:.4}%",
             of(p50),
             of(p99),
             of(|run| run.cpu * 100.0),
             of(|run| run.resident_bytes as f64 / f64::from(1 << 20)),
             of(|run| run.delivered_per_sec / 1e6),
+            of(|run| run.cpu * 1e9 / run.delivered_per_sec),
             of(|run| run.accepted_share.unwrap_or(0.0) * 100.0),
             least.fold(f64::INFINITY, f64::min) * 100.0,
         );

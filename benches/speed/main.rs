@@ -4,11 +4,14 @@
 
 mod arena;
 mod bare;
+mod cluster;
 mod compare;
 mod idle;
 mod lobby;
 mod logins;
+mod overload;
 mod rig;
+mod soak;
 mod websocket;
 
 use clap::Parser;
@@ -25,6 +28,9 @@ struct Args {
     /// Seconds measured in each run
     #[arg(long, default_value_t = 2)]
     secs: u32,
+    /// How long the soak lasts
+    #[arg(long, default_value_t = 20)]
+    soak_mins: u64,
     /// More flags for `madang serve`
     #[arg(long, default_value = "", allow_hyphen_values = true)]
     serve: String,
@@ -78,5 +84,14 @@ fn main() -> anyhow::Result<()> {
     case("ws-bare", &|| websocket::beside_bare(&args))?;
     case("ws-sizes", &|| websocket::by_room_size(&args))?;
     case("watched", &|| websocket::watched(&args))?;
-    case("idle", &idle::run)
+    case("idle", &idle::run)?;
+    case("overload", &|| overload::run(&args))?;
+    case("redis-relay", &|| cluster::relay(&args))?;
+    case("redis-joins", &cluster::joins)?;
+    case("redis-traffic", &cluster::traffic)?;
+    case("redis-faults", &cluster::faults)?;
+    case("hostile", &|| soak::beside_quiet(&args))?;
+    case("hampered", &soak::hampered)?;
+    case("spike", &soak::spike)?;
+    case("soak", &|| soak::run(&args))
 }

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 const MADANG: &str = env!("CARGO_BIN_EXE_madang");
+const SERVE: [&str; 3] = ["serve", "--listen", "127.0.0.1:0"];
+const LAST_LINE: &str = "connect your client";
 const SERVER_CORE: usize = 0;
 const BOTS_CORE: usize = 1;
 
@@ -31,17 +33,23 @@ impl Process {
     /// The lines of standard error up to one that contains `text`, the last first. Later ones are
     /// passed on if they tell of trouble.
     fn await_line(&mut self, text: &str) -> Result<Vec<String>> {
-        let mut lines = BufReader::new(self.0.stderr.take().context("awaited twice")?)
+        let said = self.read_up_to(text)?;
+        let rest = BufReader::new(self.0.stderr.take().context("awaited twice")?).lines();
+        let is_trouble = |line: &String| line.starts_with("error") || line.contains("[ERROR]");
+        thread::spawn(move || {
+            rest.map_while(Result::ok).filter(is_trouble).for_each(|line| eprintln!("{line}"))
+        });
+        Ok(said)
+    }
+
+    fn read_up_to(&mut self, text: &str) -> Result<Vec<String>> {
+        let mut lines = BufReader::new(self.0.stderr.as_mut().context("awaited twice")?)
             .lines()
             .map_while(Result::ok);
         let mut said: Vec<String> = Vec::new();
         while said.first().is_none_or(|line| !line.contains(text)) {
             said.insert(0, lines.next().with_context(|| format!("a process ended with {said:?}"))?);
         }
-        let is_trouble = |line: &String| {
-            line.contains("error") || line.contains("closed: ") && line.contains("WARN")
-        };
-        thread::spawn(move || lines.filter(is_trouble).for_each(|line| eprintln!("{line}")));
         Ok(said)
     }
 }
@@ -60,11 +68,28 @@ pub struct Server {
 
 impl Server {
     pub fn madang(flags: &str) -> Result<Server> {
+        Server::start(Command::new(MADANG).args(SERVE), flags, LAST_LINE)
+    }
+
+    pub fn with_blocked_log(flags: &str) -> Result<Server> {
+        let mut process = Process::start(Command::new(MADANG).args(SERVE), flags, SERVER_CORE)?;
+        Ok(Server { banner: process.read_up_to(LAST_LINE)?, process })
+    }
+
+    pub fn with_open_files(limit: u32, flags: &str) -> Result<Server> {
+        let script = format!("ulimit -n {limit} && exec \"$@\"");
         Server::start(
-            Command::new(MADANG).args(["serve", "--listen", "127.0.0.1:0"]),
+            Command::new("sh").args(["-c", &script, "sh", MADANG]).args(SERVE),
             flags,
-            "connect your client",
+            LAST_LINE,
         )
+    }
+
+    /// It shares the bots' core.
+    pub fn redis(port: u16) -> Result<Server> {
+        let script = format!("exec redis-server --bind 127.0.0.1 --port {port} --save '' >&2");
+        let mut process = Process::start(Command::new("sh").args(["-c", &script]), "", BOTS_CORE)?;
+        Ok(Server { banner: process.await_line("Ready to accept")?, process })
     }
 
     pub fn bare(flags: &str) -> Result<Server> {
@@ -97,6 +122,23 @@ impl Server {
         self.number_in("status", "VmRSS:").map(|kib| kib << 10)
     }
 
+    pub fn open_files(&self) -> Result<usize> {
+        Ok(fs::read_dir(format!("/proc/{}/fd", self.process.0.id()))?.count())
+    }
+
+    pub fn is_blocked_on_a_pipe(&self) -> Result<bool> {
+        let mut threads = fs::read_dir(format!("/proc/{}/task", self.process.0.id()))?.flatten();
+        Ok(threads.any(|it| {
+            fs::read_to_string(it.path().join("wchan")).is_ok_and(|at| at.contains("pipe_write"))
+        }))
+    }
+
+    pub fn signal(&self, name: &str) -> Result<()> {
+        let kill = format!("kill -{name} {}", self.process.0.id());
+        ensure!(Command::new("sh").args(["-c", &kill]).status()?.success(), "{kill} failed");
+        Ok(())
+    }
+
     fn number_in(&self, file: &str, label: &str) -> Result<u64> {
         let text = fs::read_to_string(format!("/proc/{}/{file}", self.process.0.id()))?;
         let number = text.split_once(label).and_then(|(_, rest)| rest.split_whitespace().next());
@@ -112,6 +154,7 @@ pub struct Outcome {
     pub accepted_share: Option<f64>,
     pub p50_ms: Option<f64>,
     pub p99_ms: Option<f64>,
+    pub hostile_connections: u64,
     /// The share of one core, from when all bots were in.
     #[serde(skip)]
     pub cpu: f64,

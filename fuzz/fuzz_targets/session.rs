@@ -1,5 +1,5 @@
 #![no_main]
 
-use madang_fuzz::model::{Script, check};
+use madang_fuzz::model::{Script, play};
 
-libfuzzer_sys::fuzz_target!(|script: Script| check(&script));
+libfuzzer_sys::fuzz_target!(|script: Script| _ = play(&script, None));

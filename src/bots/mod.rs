@@ -5,6 +5,7 @@
 
 mod bot;
 mod gait;
+mod hostile;
 mod ledger;
 mod line;
 mod recall;
@@ -83,6 +84,12 @@ pub struct Options {
     /// Bots that may be connected and not yet in a room at any one time
     #[arg(long, value_name = "N", default_value = "50")]
     at_once: NonZeroUsize,
+    /// Further clients that stop reading, flood, send garbage, drip bytes or reset
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "ws", value_parser = value_parser!(u32).range(..=10_000))]
+    hostile: u32,
+    /// Further connections to make and drop, each second
+    #[arg(long, value_name = "N", default_value_t = 0, conflicts_with = "ws", value_parser = value_parser!(u32).range(..=10_000))]
+    churn: u32,
     /// Decides the bots' names, where they go, and the order in which they move
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -99,15 +106,22 @@ pub fn run(mut options: Options, schema: Option<Arc<Binding>>) -> Result<()> {
     let (options, wire) = (&options, wire::Settings { schema, ..Default::default() });
     raise_open_file_limit()?;
     let mut rng = SmallRng::seed_from_u64(options.seed);
-    let mut swarm = Swarm::new(options, wire, gait(options, fits_arena)?)?;
+    let mut swarm = Swarm::new(options, wire.clone(), gait(options, fits_arena)?)?;
     let began = Instant::now();
     enter(&mut swarm, options.clients as usize, options.at_once.get())?;
     eprintln!("{} bots entered in {:.2} s", options.clients, began.elapsed().as_secs_f64());
     settle(&mut swarm)?;
+    let plan =
+        swarm.server_address().filter(|_| options.hostile + options.churn > 0).map(|server| {
+            let &Options { protocol, hostile, churn, seed, .. } = options;
+            hostile::Plan { server, protocol, wire, offenders: hostile as usize, churn, seed }
+        });
+    let mob = plan.map(hostile::Mob::start).transpose()?;
     play(&mut swarm, options, &mut rng)?;
+    let hostile_connections = mob.map_or(0, hostile::Mob::stop);
     await_deliveries(&mut swarm)?;
 
-    let report = Report::new(options, &swarm);
+    let report = Report::new(options, &swarm, hostile_connections);
     if options.json {
         println!("{}", serde_json::to_string(&report)?);
     } else {

@@ -22,10 +22,11 @@ pub struct Report {
     p99_ms: Option<f64>,
     max_ms: Option<f64>,
     closed: usize,
+    hostile_connections: u64,
 }
 
 impl Report {
-    pub fn new(options: &Options, swarm: &Swarm) -> Report {
+    pub fn new(options: &Options, swarm: &Swarm, hostile_connections: u64) -> Report {
         let Ledger { ref delays, expected, sent, accepted, .. } = swarm.ledger;
         let ms = |quantile| {
             (!delays.is_empty()).then(|| delays.value_at_quantile(quantile) as f64 / 1e3)
@@ -45,6 +46,7 @@ impl Report {
             p99_ms: ms(0.99),
             max_ms: ms(1.0),
             closed: swarm.closed,
+            hostile_connections,
         }
     }
 }
@@ -70,6 +72,9 @@ impl fmt::Display for Report {
                 f,
                 "\ndelay      p50 {p50:.2} ms, p90 {p90:.2} ms, p99 {p99:.2} ms, max {max:.2} ms"
             )?;
+        }
+        if self.hostile_connections > 0 {
+            write!(f, "\nhostile    {} connections", self.hostile_connections)?;
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use mio::{Events, Interest, Poll, Token};
 use rand::rngs::SmallRng;
 use std::io::ErrorKind;
+use std::net::SocketAddr;
 use std::time::Duration;
 
 const MAX_REDIRECTS: u32 = 3;
@@ -60,6 +61,11 @@ impl Swarm {
 
     pub fn len(&self) -> usize {
         self.bots.len()
+    }
+
+    /// Where the first bot is connected to.
+    pub fn server_address(&mut self) -> Option<SocketAddr> {
+        self.bots.first_mut()?.line.as_mut()?.tcp().peer_addr().ok()
     }
 
     pub fn connect(&mut self) -> Result<()> {

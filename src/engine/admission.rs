@@ -53,6 +53,10 @@ impl Admission {
         Ok(())
     }
 
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
     pub fn release(&mut self, ip: IpAddr) {
         self.total -= 1;
         let Some(address) = self.counted_as(ip) else { return };

@@ -100,6 +100,10 @@ impl Fanout {
         self.outboxes.total_bytes
     }
 
+    pub fn logged_bytes(&self) -> usize {
+        self.groups.values().map(Group::logged_bytes).sum()
+    }
+
     pub fn queued_bytes(&self, id: SessionId) -> usize {
         self.outboxes.queued(id.slot()).len()
     }

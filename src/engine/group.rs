@@ -72,6 +72,10 @@ impl Group {
         self.slots.is_empty()
     }
 
+    pub fn logged_bytes(&self) -> usize {
+        self.logs.iter().map(|log| log.bytes.len()).sum()
+    }
+
     pub fn add(&mut self, slot: usize, room: RoomId, codec: &dyn Codec, members: &mut [Member]) {
         let known = self.logs.iter().position(|log| log.codec.encoding() == codec.encoding());
         let log = known.unwrap_or_else(|| {

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod admission;
+mod audit;
 pub mod bulletin;
 mod close;
 mod errands;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 /// Requests that a session may make while it waits for the store. Past that the newest replaces
 /// the one before, which loses nothing of a stream of moves.
-const MAX_BACKLOG: usize = 16;
+pub const MAX_BACKLOG: usize = 16;
 
 /// A client with this much unread is not sent another list of locations yet, and how soon to see.
 const LOOK_BACKLOG_BYTES: usize = 64 << 10;

@@ -16,7 +16,9 @@ pub struct Client {
     pub inbox: Vec<u8>,
     /// How many more bytes its socket takes, if that is limited.
     pub window: Option<usize>,
+    /// What it has yet to send, and how many more bytes it sends, if that is limited.
     pub outbox: Vec<u8>,
+    pub send_window: Option<usize>,
 }
 
 impl Client {
@@ -29,6 +31,7 @@ impl Client {
             view,
             inbox,
             window: None,
+            send_window: None,
             checks: true,
             outbox,
         }

@@ -14,6 +14,7 @@
 //! ```
 
 mod client;
+mod faults;
 mod player;
 
 pub use crate::engine::Counters;
@@ -44,6 +45,7 @@ pub struct Game {
     protocol: Protocol,
     clients: Clients,
     now: Time,
+    unix_start_ms: i64,
     flushing: bool,
     allows_panics: bool,
     wire: wire::Settings,
@@ -107,6 +109,7 @@ impl Game {
             protocol: setup.listeners[0].protocol,
             clients: Clients::default(),
             now: Time::START,
+            unix_start_ms: UNIX_START_MS,
             flushing: true,
             allows_panics: false,
             wire: setup.wire,
@@ -199,7 +202,7 @@ impl Game {
     /// Moves the clock on without firing a timer, as when the server's machine was busy.
     pub fn skip(&mut self, time: Duration) {
         self.now = self.now + time;
-        let unix_ms = UNIX_START_MS + (self.now - Time::START).as_millis() as i64;
+        let unix_ms = self.unix_start_ms + (self.now - Time::START).as_millis() as i64;
         self.engine.set_time(Now { time: self.now, unix_ms });
     }
 

@@ -193,7 +193,8 @@ impl Player<'_> {
 
     /// Sends any bytes.
     pub fn send(&mut self, bytes: &[u8]) -> &mut Self {
-        self.drive(|engine, session| engine.receive(session, bytes))
+        self.client_mut().outbox.extend_from_slice(bytes);
+        self.send_outbox()
     }
 
     /// Stops decoding and checking what it is sent, for a client whose own bytes break the protocol.
@@ -214,12 +215,24 @@ impl Player<'_> {
         self.drive(|engine, session| engine.writable(session))
     }
 
+    /// Sends this many more bytes and then holds the rest back; with `None`, sends everything again.
+    pub fn write_only(&mut self, bytes: Option<usize>) -> &mut Self {
+        self.client_mut().send_window = bytes;
+        self.send_outbox()
+    }
+
     pub(super) fn act(&mut self, action: &Action) -> &mut Self {
         let client = self.client_mut();
+        client.watch.encode(action, &mut client.outbox);
+        self.send_outbox()
+    }
+
+    fn send_outbox(&mut self) -> &mut Self {
+        let client = self.client_mut();
         let mut bytes = std::mem::take(&mut client.outbox);
-        bytes.clear();
-        client.watch.encode(action, &mut bytes);
-        self.send(&bytes);
+        let count = bytes.len().min(client.send_window.unwrap_or(usize::MAX));
+        client.send_window = client.send_window.map(|window| window - count);
+        self.drive(|engine, session| engine.receive(session, bytes.drain(..count).as_slice()));
         self.client_mut().outbox = bytes;
         self
     }

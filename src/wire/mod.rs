@@ -78,7 +78,7 @@ impl Protocol {
 }
 
 /// What a user can choose about protocols.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
     pub entry: Entry,
     pub client_version: Option<String>,

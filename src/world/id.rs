@@ -82,6 +82,10 @@ impl IdCounter {
         }
     }
 
+    pub fn wrap_after(&mut self, count: u32) {
+        self.last = MAX_NUMBER - count;
+    }
+
     pub fn in_use(&self) -> usize {
         self.in_use.len()
     }
@@ -146,7 +150,7 @@ mod tests {
         let [first, second] = [Kind::Player, Kind::Monster].map(|kind| ids.take(kind));
         assert_eq!([first.to_bits(), second.to_bits()], [0x0100_0001, 0x0200_0002]);
         ids.release(second);
-        ids.last = MAX_NUMBER - 1;
+        ids.wrap_after(1);
         let wrapped = [(); 3].map(|()| ids.take(Kind::Projectile).to_bits());
         assert_eq!(wrapped, [0x03ff_ffff, 0x0300_0002, 0x0300_0003]);
     }

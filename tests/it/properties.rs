@@ -1,12 +1,14 @@
-//! Random scripts for the room model.
+//! Random scripts for the simulator: short ones that shrink, and long ones from a seed.
 
-use crate::model::{self, Deed, Script, Step};
+use crate::model::{Deed, Script, Step, play};
 use madang::Protocol;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{RngSeed, TestRunner};
+use std::ops::Range;
 
-fn play() -> impl Strategy<Value = Deed> {
+fn walk_or_cast() -> impl Strategy<Value = Deed> {
     let cells = prop_oneof![4 => Just(1), 1 => 0..3u8];
     prop_oneof![
         3 => (0..4u8, cells, 0..4u8).prop_map(|(way, cells, state)| Deed::Walk { way, cells, state }),
@@ -16,17 +18,22 @@ fn play() -> impl Strategy<Value = Deed> {
 
 fn deed() -> impl Strategy<Value = Deed> {
     prop_oneof![
-        40 => play(),
-        10 => any::<[i8; 3]>().prop_map(Deed::Move),
-        1 => Just(Deed::Leave),
-        2 => any::<(u8, bool)>().prop_map(|(capacity, locked)| Deed::CreateRoom { capacity, locked }),
-        4 => any::<u8>().prop_map(Deed::Follow),
-        4 => any::<bool>().prop_map(Deed::Ready),
-        1 => Just(Deed::Chat),
-        4 => any::<bool>().prop_map(|dropped| Deed::Resume { dropped }),
-        1 => Just(Deed::Disconnect),
-        4 => (0..60u8).prop_map(Deed::ReadOnly),
-        2 => Just(Deed::ReadAll),
+        80 => walk_or_cast(),
+        20 => any::<[i8; 3]>().prop_map(Deed::Move),
+        2 => Just(Deed::Leave),
+        4 => any::<(u8, bool, bool)>().prop_map(|(capacity, locked, arena)| Deed::CreateRoom { capacity, locked, arena }),
+        8 => any::<u8>().prop_map(Deed::Follow),
+        2 => Just(Deed::ListRooms),
+        8 => any::<bool>().prop_map(Deed::Ready),
+        2 => Just(Deed::Chat),
+        8 => any::<bool>().prop_map(|dropped| Deed::Resume { dropped }),
+        3 => Just(Deed::Return),
+        2 => Just(Deed::Disconnect),
+        6 => (0..60u8).prop_map(Deed::ReadOnly),
+        8 => Just(Deed::ReadAll),
+        4 => any::<u8>().prop_map(Deed::WriteOnly),
+        8 => Just(Deed::WriteAll),
+        1 => Just(Deed::Flood),
         1 => (0..8u8, vec(any::<u8>(), 0..16)).prop_map(|(id, body)| Deed::Packet { id, body }),
         1 => vec(any::<u8>(), 0..8).prop_map(Deed::Bytes),
     ]
@@ -34,37 +41,70 @@ fn deed() -> impl Strategy<Value = Deed> {
 
 fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
-        2 => any::<u8>().prop_map(|protocol| Step::Join { protocol }),
-        10 => (any::<u8>(), deed()).prop_map(|(index, deed)| Step::Client(index, deed)),
-        1 => Just(Step::Hello),
-        5 => Just(Step::Iterate),
-        1 => prop::bool::weighted(0.2).prop_map(Step::Stall),
-        1 => any::<u8>().prop_map(|ms| Step::Wait { ms }),
+        100 => any::<u8>().prop_map(|protocol| Step::Join { protocol }),
+        40 => Just(Step::Hello),
+        600 => (any::<u8>(), deed()).prop_map(|(index, deed)| Step::Client(index, deed)),
+        200 => Just(Step::Iterate),
+        10 => prop_oneof![6 => Just(0), 1 => 1..3u8].prop_map(Step::Disk),
+        30 => any::<u8>().prop_map(|ms| Step::Wait { ms }),
+        1 => any::<(u8, i8)>().prop_map(|(tenths, wall_secs)| Step::Jump { tenths, wall_secs }),
+        2 => (0..4u8).prop_map(Step::WrapIds),
+        5 => Just(Step::Checkpoint),
     ]
 }
 
+fn script(steps: Range<usize>) -> impl Strategy<Value = Script> {
+    (any::<(bool, bool, [u8; 4])>(), vec(step(), steps)).prop_map(
+        |((arena, login, set_up), steps)| {
+            let [room_size, flush_budget, vision, monsters] = set_up;
+            Script { arena, login, room_size, flush_budget, vision, monsters, steps }
+        },
+    )
+}
+
+fn config(seed: u64) -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        cases: 64,
+        ..ProptestConfig::default()
+    }
+}
+
+/// `SEEDS=FROM..TO` chooses others.
+#[test]
+fn hundreds_of_clients_from_each_seed() {
+    let seeds = std::env::var("SEEDS").unwrap_or("0..6".into());
+    let (from, to) = seeds.split_once("..").expect("SEEDS is FROM..TO");
+    for seed in from.parse().unwrap()..to.parse().unwrap() {
+        let script =
+            script(1500..2500).new_tree(&mut TestRunner::new(config(seed))).unwrap().current();
+        let passed = std::panic::catch_unwind(|| play(&script, None)).is_ok();
+        assert!(passed, "replay it with SEEDS={seed}..{} cargo test --test it each_seed", seed + 1);
+    }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 128, ..ProptestConfig::default() })]
+    #![proptest_config(config(1))]
 
     #[test]
-    fn every_view_equals_what_it_should_see(arena: bool, login: bool, set_up: [u8; 4], steps in vec(step(), 0..300)) {
-        let [room_size, flush_budget, vision, monsters] = set_up;
-        model::check(&Script { arena, login, room_size, flush_budget, vision, monsters, steps });
+    fn every_view_equals_what_it_should_see(script in script(0..300)) {
+        play(&script, None);
     }
 
     #[test]
-    fn our_own_schemas_give_the_bytes_of_the_built_in_adapters(which in 0..5usize, login: bool, set_up: [u8; 4], steps in vec(step(), 0..200)) {
-        let [room_size, flush_budget, vision, monsters] = set_up;
-        let protocol = [Protocol::Mmo, Protocol::Mmo, Protocol::Mmo, Protocol::Basic, Protocol::Transform][which];
-        let script = Script { arena: which < 2, login: login && which < 3, room_size, flush_budget, vision, monsters, steps };
-        prop_assert_eq!(model::play(&script, Some(protocol)), model::play(&script, None));
+    fn our_own_schemas_give_the_bytes_of_the_built_in_adapters(which in 0..4usize, mut script in script(0..200)) {
+        let protocol = [Protocol::Mmo, Protocol::Mmo, Protocol::Basic, Protocol::Transform][which];
+        script.arena &= protocol == Protocol::Mmo;
+        script.login &= protocol == Protocol::Mmo;
+        prop_assert_eq!(play(&script, Some(protocol)), play(&script, None));
     }
 
     #[test]
-    fn two_clients_in_a_hurry_keep_to_the_pace_and_the_cooldowns(deeds in vec((0..2u8, play(), 0..3u8), 200)) {
+    fn two_clients_in_a_hurry_keep_to_the_pace_and_the_cooldowns(deeds in vec((0..2u8, walk_or_cast(), 0..3u8), 200)) {
         let joins = [0, 0].map(|protocol| Step::Join { protocol });
         let rush = deeds.into_iter().flat_map(|(who, deed, ms)| [Step::Client(who, deed), Step::Wait { ms }, Step::Iterate]);
         let steps = joins.into_iter().chain(rush).collect();
-        model::check(&Script { arena: true, login: false, room_size: 1, flush_budget: 0, vision: 0, monsters: 0, steps });
+        play(&Script { arena: true, login: false, room_size: 1, flush_budget: 0, vision: 0, monsters: 0, steps }, None);
     }
 }

@@ -156,6 +156,10 @@ impl RoomManager {
         self.rooms.get(&seat.room)?.objects().get(seat.player)
     }
 
+    pub fn wrap_ids_after(&mut self, count: u32) {
+        self.shared.ids.wrap_after(count);
+    }
+
     pub fn levels(&self) -> &Levels {
         &self.shared.settings.levels
     }

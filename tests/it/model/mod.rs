@@ -1,15 +1,17 @@
-//! The room model: whatever clients do, the world keeps its laws, and each client's view, rebuilt
-//! from the bytes that it was sent, ends up equal to what it should see. proptest and the `session`
-//! fuzz target both drive it.
+//! The simulator: whatever clients, the store and the clock do, the world keeps its laws, the engine
+//! keeps its bounds, and each client's view, rebuilt from the bytes that it was sent, is what it should
+//! see. Seeds, proptest and the `session` fuzz target all drive it.
 
+mod client;
 mod referee;
 mod script;
 mod views;
 
 pub use script::{Deed, Script, Step};
 
+use client::Client;
 use madang::testing::{Disk, Game};
-use madang::{Cell, Direction, Map, Move, Protocol, State, Vec3};
+use madang::{CloseReason, Map, Protocol};
 use referee::Referee;
 use std::time::Duration;
 
@@ -25,26 +27,18 @@ pub fn sees_by_events(protocol: Protocol) -> bool {
 /// Small, so that players keep meeting. A wall cuts off its last column.
 const MAP: &str = "-2\n4\n-1\n2\n0000010\n0100010\n0000010\n0001010";
 
-struct Client {
-    name: String,
-    protocol: Protocol,
-    /// Whether it has given the server a reason to put it out.
-    suspect: bool,
-    said_hello: bool,
-    /// Whether it has sent bytes that may mean anything, so that only others' views are checked.
-    rogue: bool,
-}
+/// Longer than a place is kept, or a failed save waits.
+const SETTLING: Duration = Duration::from_secs(2);
 
-struct Run {
+struct Run<'a> {
+    script: &'a Script,
+    by_schema: Option<Protocol>,
     game: Game,
     clients: Vec<Client>,
-    protocols: &'static [Protocol],
-    by_schema: Option<Protocol>,
+    disk: Disk,
     elapsed: Duration,
-}
-
-pub fn check(script: &Script) {
-    play(script, None);
+    /// What has befallen the server as a whole, and may have closed anyone who was coming in.
+    mishaps: Vec<CloseReason>,
 }
 
 /// Checks a script, and returns the bytes that each client was sent. Clients of `by_schema` are
@@ -52,167 +46,153 @@ pub fn check(script: &Script) {
 pub fn play(script: &Script, by_schema: Option<Protocol>) -> Vec<Vec<u8>> {
     let schema = by_schema.map(|protocol| format!("schema = 'proto/{protocol}.proto'\n"));
     let map: Map = MAP.parse().unwrap();
-    let mut run = Run {
-        game: Game::on_map(&(schema.unwrap_or_default() + &script.config()), map.clone()),
-        clients: Vec::new(),
-        protocols: if script.arena { &PROTOCOLS[..1] } else { &PROTOCOLS },
-        by_schema,
-        elapsed: Duration::ZERO,
-    };
+    let game = Game::on_map(&(schema.unwrap_or_default() + &script.config()), map.clone());
+    let (clients, elapsed, mishaps) = Default::default();
+    let mut run = Run { script, by_schema, game, clients, disk: Disk::Working, elapsed, mishaps };
     let referee = Referee::new(script, map);
     run.game.set_flushing(false);
-    for step in &script.steps {
+    for (number, step) in script.steps.iter().enumerate() {
         run.take(step);
-        referee.inspect(&run.game);
+        if number % (script.steps.len() / 300 + 1) == 0 {
+            referee.inspect(&run.game);
+        }
     }
 
-    let Run { mut game, clients, elapsed, .. } = run;
-    game.set_disk(Disk::Working);
-    game.set_flushing(true);
-    for client in &clients {
-        game.player(&client.name).read_only(None);
+    run.game.set_disk(Disk::Working);
+    run.game.set_flushing(true);
+    for client in &mut run.clients {
+        client.act(&mut run.game, &Deed::ReadAll);
+        client.act(&mut run.game, &Deed::WriteAll);
     }
-    // Longer than a place is kept.
-    game.advance(Duration::from_secs(2));
-    let abandoned = script
-        .steps
-        .iter()
-        .filter(|step| matches!(step, Step::Client(_, Deed::Resume { dropped: false })));
-    views::check(&mut game, &clients, abandoned.count(), script.vision());
+    run.note_mishaps();
+    let elapsed = run.elapsed;
+    run.wait(SETTLING);
+    referee.inspect(&run.game);
+    let Run { mut game, clients, mishaps, .. } = run;
+    views::check(&mut game, &clients, script.vision(), true);
     for client in &clients {
-        referee.review(&game.player(&client.name).take_notices(), elapsed);
+        client.check_fate(&mut game, &mishaps);
+        referee.review(client, &game.player(&client.name).take_notices(), elapsed);
     }
     game.drop_all();
-    game.advance(Duration::from_secs(2));
-    assert!(game.is_deserted());
+    game.advance(SETTLING);
+    referee.inspect(&game);
+    assert!(game.is_deserted(), "something remains");
     clients.iter().map(|client| game.player(&client.name).take_bytes()).collect()
 }
 
-impl Run {
+impl Run<'_> {
     fn take(&mut self, step: &Step) {
-        match step {
+        match *step {
             Step::Join { protocol } => {
-                let protocol = self.protocols[usize::from(*protocol) % self.protocols.len()];
-                let name = self.clients.len().to_string();
-                self.game
-                    .join_as(
-                        &name,
-                        if self.by_schema == Some(protocol) { Protocol::Schema } else { protocol },
-                    )
-                    .log_in(&name)
-                    .create_character(&name)
-                    .enter_as(&name);
-                self.clients.push(Client {
-                    name,
-                    protocol,
-                    suspect: false,
-                    rogue: false,
-                    said_hello: false,
-                });
+                let protocol = if self.script.arena {
+                    Protocol::Mmo
+                } else {
+                    PROTOCOLS[usize::from(protocol % 6)]
+                };
+                let listener =
+                    if self.by_schema == Some(protocol) { Protocol::Schema } else { protocol };
+                let client = Client::new(self.clients.len(), protocol, listener, false);
+                client.log_in(&mut self.game);
+                self.clients.push(client);
             }
             Step::Hello => {
-                let name = self.clients.len().to_string();
-                self.game.hello(&name).join_any("");
-                self.clients.push(Client {
-                    name,
-                    protocol: Protocol::Mmo,
-                    suspect: false,
-                    rogue: false,
-                    said_hello: true,
-                });
+                let client = Client::new(self.clients.len(), Protocol::Mmo, Protocol::Mmo, true);
+                self.game.hello(&client.name).join_any("");
+                self.clients.push(client);
             }
             Step::Client(..) if self.clients.is_empty() => {}
-            Step::Client(index, deed) => self.act(usize::from(*index) % self.clients.len(), deed),
-            Step::Stall(stalled) => {
-                self.game.set_disk(if *stalled { Disk::Stalled } else { Disk::Working })
+            Step::Client(index, ref deed) => {
+                // The newest, since the oldest have mostly gone.
+                let pick =
+                    |index: u8| self.clients.len() - 1 - usize::from(index) % self.clients.len();
+                match *deed {
+                    Deed::Follow(other) => self.follow(pick(index), pick(other)),
+                    Deed::Return => self.come_back(pick(index)),
+                    _ => {
+                        let index = pick(index);
+                        self.clients[index].act(&mut self.game, deed)
+                    }
+                }
+            }
+            Step::Disk(state) => {
+                self.disk = [Disk::Working, Disk::Stalled, Disk::Failing][usize::from(state % 3)];
+                self.game.set_disk(self.disk);
             }
             Step::Iterate => _ = self.game.iterate(),
-            Step::Wait { ms } => {
-                let time = Duration::from_millis((*ms).into());
+            Step::Wait { ms } => self.wait(Duration::from_millis(ms.into())),
+            Step::Jump { tenths, wall_secs } => {
+                let time = Duration::from_millis(u64::from(tenths % 64) * 100);
                 self.elapsed += time;
-                self.game.advance(time);
+                self.game.skip(time);
+                self.game.shift_wall_clock(i64::from(wall_secs) * 1000);
+                self.mishaps.push(CloseReason::StoreFailed);
+            }
+            Step::WrapIds(count) => self.game.wrap_ids_after(count.into()),
+            Step::Checkpoint => {
+                self.game.set_flushing(true);
+                self.game.audit();
+                views::check(&mut self.game, &self.clients, self.script.vision(), false);
+                self.game.set_flushing(false);
+            }
+        }
+        self.note_mishaps();
+    }
+
+    fn note_mishaps(&mut self) {
+        let (rooms, sessions) = self.game.census();
+        let mishaps = [
+            (self.disk != Disk::Working, CloseReason::StoreFailed),
+            (rooms == script::MAX_ROOMS, CloseReason::RoomsFull),
+            (sessions >= script::MAX_CONNECTIONS, CloseReason::ServerFull),
+        ];
+        for (is_so, reason) in mishaps {
+            if is_so && !self.mishaps.contains(&reason) {
+                self.mishaps.push(reason);
             }
         }
     }
 
-    fn act(&mut self, index: usize, deed: &Deed) {
-        let followed = if let Deed::Follow(other) = *deed {
-            usize::from(other) % self.clients.len()
-        } else {
-            index
-        };
-        let followed_room =
-            self.game.player(&self.clients[followed].name).room().map(|room| room.info.id);
+    fn wait(&mut self, time: Duration) {
+        self.elapsed += time;
+        self.game.advance(time);
+    }
+
+    fn follow(&mut self, index: usize, other: usize) {
+        let room = self.game.player(&self.clients[other].name).room().map(|room| room.info.id);
         let client = &mut self.clients[index];
-        match deed {
-            Deed::CreateRoom { .. }
-            | Deed::Follow(_)
-            | Deed::Ready(_)
-            | Deed::Chat
-            | Deed::Resume { .. }
-                if !client.said_hello =>
-            {
-                return;
-            }
-            Deed::Follow(_) | Deed::Resume { .. } | Deed::Leave | Deed::Disconnect => {
-                client.suspect = true
-            }
-            Deed::Packet { .. } | Deed::Bytes(_) => (client.suspect, client.rogue) = (true, true),
-            _ => {}
-        }
-        let mut player = self.game.player(&client.name);
-        let here = player.object().map(|object| object.cell()).unwrap_or_default();
-        match *deed {
-            Deed::Move(quarters) => {
-                let [x, y, z] = quarters.map(|n| f32::from(n) / 4.0);
-                player.send_move(Move::to(Vec3::new(x, y, z)).rotated(Vec3::new(z, x, y)))
-            }
-            Deed::Walk { way, cells, state } => {
-                let way = Direction::ALL[usize::from(way % 4)];
-                let to = (0..cells % 3).fold(here, |cell: Cell, _| cell.step(way));
-                let state =
-                    [State::Idle, State::Moving, State::Skill, State::Dead][usize::from(state % 4)];
-                player.send_move(Move::to(to).facing(way).in_state(state))
-            }
-            Deed::Cast(skill) => {
-                player.send_move(Move::to(here).in_state(State::Idle)).cast((skill % 3).into())
-            }
-            Deed::Leave => player.leave(),
-            Deed::CreateRoom { capacity, locked } => player.leave().create_room(
-                "",
-                "",
-                (capacity % 2).into(),
-                if locked { "pw" } else { "" },
-            ),
-            Deed::Follow(_) => match followed_room {
+        if client.said_hello {
+            client.may_be_outside = true;
+            let mut player = self.game.player(&client.name);
+            match room {
                 Some(room) => player.leave().join_room(room, "pw"),
                 None => player.leave().join_any(""),
-            },
-            Deed::Ready(ready) => player.ready(ready),
-            Deed::Chat => player.chat("hi"),
-            Deed::Resume { dropped } => {
-                if dropped {
-                    player.disconnect();
-                }
-                player = self.game.resume(&client.name);
-                &mut player
-            }
-            Deed::Disconnect => player.disconnect(),
-            Deed::ReadOnly(bytes) => player.read_only(Some(bytes.into())),
-            Deed::ReadAll => player.read_only(None),
-            Deed::Packet { id, ref body } => {
-                player.stop_checking().send(&packet(client.protocol, id, body))
-            }
-            Deed::Bytes(ref bytes) => player.stop_checking().send(bytes),
-        };
+            };
+        }
     }
-}
 
-fn packet(protocol: Protocol, id: u8, body: &[u8]) -> Vec<u8> {
-    let body = &body[..body.len().min(1000)];
-    if sees_by_events(protocol) {
-        [&(body.len() as u16 + 4).to_le_bytes(), &[id, 0][..], body].concat()
-    } else {
-        [&(body.len() as u32 + 5).to_be_bytes(), &[id][..], body].concat()
+    fn come_back(&mut self, index: usize) {
+        let client = &self.clients[index];
+        if !(client.has_account(self.script) && client.is_sound()) {
+            return;
+        }
+        // So that a move which was held is made.
+        self.wait(Duration::from_millis(40));
+        let (client, game) = (&mut self.clients[index], &mut self.game);
+        let state = |game: &mut Game, name| {
+            game.player(name)
+                .object()
+                .map(|it| (it.stats.exp, (!self.script.arena).then_some(it.pose.position)))
+        };
+        let before = state(game, &client.name);
+        if client.protocol != Protocol::Mmo {
+            game.player(&client.name).disconnect();
+        }
+        client.log_in(game);
+        game.set_flushing(true);
+        if let (Some(before), Some(after)) = (before, state(game, &client.name)) {
+            assert_eq!(before, after, "{} came back as another", client.name);
+        }
+        game.set_flushing(false);
     }
 }

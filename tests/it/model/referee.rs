@@ -1,6 +1,6 @@
 //! The laws of the world, which no client may break whatever it sends.
 
-use super::Script;
+use super::{Client, Script, Step};
 use madang::testing::{Game, Notice};
 use madang::{Cell, Kind, Map, ObjectId, State};
 use std::collections::{HashMap, HashSet};
@@ -9,31 +9,33 @@ use std::time::Duration;
 /// The first column past the wall that divides the map.
 const FAR_SIDE: i32 = 4;
 
-pub struct Referee {
-    room_size: usize,
-    /// `None` in `roam`, which has no laws of movement.
-    map: Option<Map>,
+pub struct Referee<'a> {
+    script: &'a Script,
+    map: Map,
 }
 
-impl Referee {
-    pub fn new(script: &Script, map: Map) -> Referee {
-        Referee { room_size: script.room_size(), map: script.arena.then_some(map) }
+impl Referee<'_> {
+    pub fn new(script: &Script, map: Map) -> Referee<'_> {
+        Referee { script, map }
     }
 
     /// Checks the truth as it stands.
     pub fn inspect(&self, game: &Game) {
         let mut numbers = HashSet::new();
-        for room in game.rooms() {
+        for (info, room) in game.audit() {
             let players = room.iter().filter(|object| object.id().is_player()).count();
-            assert!((1..=self.room_size).contains(&players));
+            assert!(players == info.players && players <= self.script.room_size());
             let mut cells = HashSet::new();
             for object in room {
                 assert!(numbers.insert(object.id().number()), "{object:?} shares its number");
                 assert!((0..=object.stats.max_hp).contains(&object.stats.hp), "{object:?}");
-                let Some(map) = &self.map else { continue };
+                // `roam` has no laws of movement.
+                if info.rules != "arena" {
+                    continue;
+                }
                 let is_arrow = object.id().kind() == Kind::Projectile;
                 assert_eq!(is_arrow, object.owner.is_some());
-                assert!(map.is_open(object.cell()), "{object:?} is in a wall");
+                assert!(self.map.is_open(object.cell()), "{object:?} is in a wall");
                 assert!(is_arrow || cells.insert(object.cell()), "{object:?} shares its cell");
                 assert_ne!(object.pose.state, State::Dead);
             }
@@ -41,10 +43,18 @@ impl Referee {
     }
 
     /// Checks all that one client was told, over a game that lasted `elapsed`.
-    pub fn review(&self, notices: &[Notice], elapsed: Duration) {
-        if self.map.is_none() {
-            return;
+    pub fn review(&self, client: &Client, notices: &[Notice], elapsed: Duration) {
+        let is_of_a_login = |notice: &Notice| {
+            matches!(notice, Notice::Connected | Notice::Ping(_) | Notice::StatsChanged(_))
+        };
+        if !(client.said_hello || client.has_account(self.script)) {
+            assert!(
+                !notices.iter().any(is_of_a_login),
+                "{} was sent an id that it lacks",
+                client.name
+            );
         }
+        let mut in_arena = self.script.arena;
         let mut cells = HashMap::<ObjectId, Cell>::new();
         let (mut steps, mut casts) = (HashMap::<_, u32>::new(), HashMap::<_, u32>::new());
         for notice in notices {
@@ -52,6 +62,8 @@ impl Referee {
                 Notice::Entered(ref seen) | Notice::Spawned(ref seen) => {
                     cells.insert(seen.id, seen.pose.position.cell());
                 }
+                Notice::Room(ref status) => in_arena = status.info.rules == "arena",
+                _ if !in_arena => {}
                 Notice::Moved(id, change) => {
                     let to = change.position.unwrap().cell();
                     let from = cells.insert(id, to).unwrap();
@@ -66,14 +78,18 @@ impl Referee {
                 _ => {}
             }
         }
-        // A move that was held may be taken a moment after the script's end.
+        // A move that was held may be taken a moment after the script's end. Each time that the
+        // counter wraps, an id may go to another player.
         let secs = elapsed.as_secs_f64() + 0.02;
+        let holders =
+            1 + self.script.steps.iter().filter(|step| matches!(step, Step::WrapIds(_))).count();
+        let within = |count: &u32, limit: f64| f64::from(*count) <= limit * holders as f64;
         assert!(
-            steps.values().all(|&steps| f64::from(steps) <= 20.0 + 15.0 * secs),
+            steps.values().all(|count| within(count, 20.0 + 15.0 * secs)),
             "{steps:?} in {secs} s"
         );
         assert!(
-            casts.values().all(|&casts| f64::from(casts) <= 1.0 + (secs + 0.1) / 0.3),
+            casts.values().all(|count| within(count, 1.0 + (secs + 0.1) / 0.3)),
             "{casts:?} in {secs} s"
         );
     }

@@ -1,31 +1,27 @@
 //! Each client's view against the truth, once all has been written.
 
-use super::{Client, sees_by_events};
+use super::Client;
 use madang::testing::{Game, Player};
 use madang::{GameObject, Move, Pose, Protocol, Vec3};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn check(game: &mut Game, clients: &[Client], abandoned: usize, vision: Option<f32>) {
+/// Lists are checked only once everyone is `at_rest`, since they project players ahead.
+pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>, at_rest: bool) {
     let rooms: Vec<Vec<GameObject>> =
         game.rooms().into_iter().map(|room| room.into_iter().cloned().collect()).collect();
-    let mut seated = 0;
-    for Client { name, protocol, suspect, said_hello, rogue } in clients {
+    for client @ Client { name, protocol, said_hello, .. } in clients {
         let mut player = game.player(name);
-        let Some(own) = player.object().cloned() else {
-            assert!(suspect, "{name} did nothing wrong, and is in no room");
-            continue;
-        };
-        let room = rooms.iter().find(|room| room.iter().any(|o| o.id() == own.id())).unwrap();
-        seated += 1;
-        if *rogue {
+        if client.is_rogue || !client.is_reading || !(client.sees_by_events() || at_rest) {
             continue;
         }
+        let Some(own) = player.object().cloned() else { continue };
+        let room = rooms.iter().find(|room| room.iter().any(|o| o.id() == own.id())).unwrap();
         let in_sight = |object: &&GameObject| {
             let (here, there) = (own.pose.position, object.pose.position);
             vision
                 .is_none_or(|range| (here.x - there.x).abs().max((here.z - there.z).abs()) <= range)
         };
-        if !sees_by_events(*protocol) {
+        if !client.sees_by_events() {
             check_list(&mut player, &own, room.iter().filter(in_sight));
             continue;
         }
@@ -51,12 +47,6 @@ pub fn check(game: &mut Game, clients: &[Client], abandoned: usize, vision: Opti
         }
         assert_eq!(player.room().is_some(), *said_hello);
     }
-    let players = rooms.iter().flatten().filter(|object| object.id().is_player());
-    // A client that lost its token on the way leaves its old connection playing.
-    assert!(
-        (seated..=seated + abandoned).contains(&players.count()),
-        "a player outlived its client"
-    );
 }
 
 /// A list knows players by name, and only their place on the ground.
