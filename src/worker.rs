@@ -1,7 +1,7 @@
 //! A side thread for what may block: work goes in by a channel, and its outcome comes back.
 
 use crate::platform;
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, SyncSender, TryRecvError};
 use std::{io, thread};
 
 /// The loop's ends of the channels.
@@ -36,16 +36,18 @@ impl<In: Send + 'static, Out: Send + 'static> Worker<In, Out> {
         finish: fn(&mut E, Out),
         take: fn(&mut E) -> Option<In>,
     ) -> io::Result<()> {
-        if let Ok(outcome) = self.outcomes.try_recv() {
-            finish(engine, outcome);
-        }
-        let submitted = take(engine).map_or(Ok(()), |work| self.work.try_send(work));
-        submitted.map_err(|_| {
+        let died = || {
             io::Error::other(format!(
                 "the {} thread has died",
                 self.thread.thread().name().unwrap_or_default()
             ))
-        })
+        };
+        match self.outcomes.try_recv() {
+            Ok(outcome) => finish(engine, outcome),
+            Err(TryRecvError::Empty) => {}
+            Err(TryRecvError::Disconnected) => return Err(died()),
+        }
+        take(engine).map_or(Ok(()), |work| self.work.try_send(work).map_err(|_| died()))
     }
 
     /// Waits for the thread to drop what it holds.

@@ -1,7 +1,7 @@
 //! Who may use the admin server.
 
 use super::{Reply, State};
-use crate::net::origin::{host_of, is_loopback};
+use crate::origin::{host_of, is_loopback};
 use axum::extract::Request;
 use axum::http::StatusCode;
 use axum::middleware::Next;

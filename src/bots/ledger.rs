@@ -19,6 +19,7 @@ pub const MEMORY: Duration = Duration::from_secs(5);
 struct Sighted {
     id: ObjectId,
     watchers: u64,
+    has_moved: bool,
     /// Where it was last seen, if it fills a cell and bots walk.
     cell: Option<Cell>,
     /// If it is a bot: where it has said it is, and when each was due. Newest first.
@@ -146,7 +147,13 @@ impl BotView<'_> {
     fn learn(&mut self, Seen { id, pose, .. }: Seen) -> usize {
         let Ledger { index_of, objects, .. } = self.ledger;
         let index = *index_of.entry(id).or_insert_with(|| {
-            objects.insert(Sighted { id, watchers: 0, cell: None, trail: VecDeque::new() })
+            objects.insert(Sighted {
+                id,
+                watchers: 0,
+                has_moved: false,
+                cell: None,
+                trail: VecDeque::new(),
+            })
         });
         objects[index].watchers += 1;
         self.bot.known.grow_and_insert(index);
@@ -158,7 +165,10 @@ impl BotView<'_> {
         self.bot.known.remove(index);
         self.ledger.objects[index].watchers -= 1;
         if self.ledger.objects[index].watchers == 0 {
-            self.ledger.recent.forget_all();
+            // Its index will be another's.
+            if self.ledger.objects[index].has_moved {
+                self.ledger.recent.forget_all();
+            }
             self.ledger.place(index, None);
             self.ledger.index_of.remove(&self.ledger.objects.remove(index).id);
         }
@@ -166,7 +176,8 @@ impl BotView<'_> {
 
     fn match_move(&mut self, change: Move) {
         self.ledger.place(self.last_asked, change.position);
-        let trail = &self.ledger.objects[self.last_asked].trail;
+        let Sighted { trail, has_moved, .. } = &mut self.ledger.objects[self.last_asked];
+        *has_moved = true;
         let due = trail.iter().find(|(pose, _)| pose.after(change) == *pose).map(|&(_, due)| due);
         let due_us = due.filter(|&due| due >= self.ledger.warmup).map(|due| due.as_micros() as u64);
         let delivery = *self.moved.insert(Delivery { mover: self.last_asked, due_us });

@@ -6,8 +6,8 @@ use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 
 /// Far more than there are moves on their way, so that two seldom want the same slot.
-const SLOTS: usize = 1 << 14;
-const REMEMBERED: usize = 1 << 12;
+const SLOTS: usize = 1 << 17;
+const REMEMBERED: usize = 1 << 15;
 
 /// A whole frame in a few words, which compare and hash without a loop or a call.
 #[derive(Clone, Copy, Default)]

@@ -1,6 +1,6 @@
 //! `madang import`: copies a SQLite file's players into Redis.
 
-use crate::cluster::Link;
+use crate::link::Link;
 use crate::store::{RedisStore, Sqlite};
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
@@ -20,7 +20,7 @@ pub struct Options {
 
 pub fn run(Options { db, redis }: Options) -> Result<()> {
     let file = Sqlite::read_only(&db).with_context(|| format!("cannot read {}", db.display()))?;
-    let mut store = RedisStore(Link::new(&redis).context("--redis")?);
+    let mut store = RedisStore::new(Link::new(&redis).context("--redis")?);
     let (mut after, mut total, mut copied, mut refused) = (0, 0, 0, Vec::new());
     while let accounts @ [.., last] = &file.accounts_after(after, BATCH)?[..] {
         let (new, taken) = store.import(accounts)?;

@@ -3,7 +3,7 @@
 use super::logging;
 use crate::admin;
 use crate::cluster::Directory;
-use crate::config::{Db, GameData, Games, Options, Setup};
+use crate::config::{Db, GameData, Games, Options, Port, Setup};
 use crate::engine::Engine;
 use crate::net::{Address, Listener, Server};
 use crate::platform;
@@ -57,8 +57,12 @@ pub fn run(options: Options, games: Games) -> Result<()> {
     let max_connections = setup.engine.limits.max_connections;
     let (mut engine, mut directory) = (Engine::new(setup.engine), None);
     if let Some(cluster) = setup.cluster {
-        let ws = bound.iter().find(|(port, _)| port.websocket.is_some());
-        let addresses = cluster.addresses(bound[0].1.port(), ws.map(|(_, address)| address.port()));
+        let port_of = |is_it: fn(&Port) -> bool| {
+            bound.iter().find(|(port, _)| is_it(port)).map(|(_, address)| address.port())
+        };
+        let mmo = port_of(|port| port.protocol == Protocol::Mmo && port.websocket.is_none());
+        let addresses =
+            cluster.addresses(bound[0].1.port(), mmo, port_of(|port| port.websocket.is_some()));
         let (link, tcp) = (cluster.link.to_string(), addresses.tcp.clone());
         let number = directory
             .insert(Directory::join(cluster.link).context("cannot join the cluster")?)
@@ -107,7 +111,7 @@ fn open(db: Db) -> Result<Box<dyn Store>> {
             format!("cannot use {} (choose another with --db)", path.display())
         })?),
         Db::Memory => Box::new(Sqlite::in_memory()?),
-        Db::Redis(link) => Box::new(RedisStore(*link)),
+        Db::Redis(link) => Box::new(RedisStore::new(*link)),
     })
 }
 

@@ -1,11 +1,8 @@
 //! The directory of nodes and rooms, in Redis: a `Report` goes in, and `News` comes back. It may
 //! block, so it is run on a thread of its own. `docs/scaling.md` lists the keys.
 
-mod link;
-
-pub use link::{Link, hold_from_text, hold_to_text, key_to_text, script};
-
-use crate::engine::bulletin::{LEASE, News, Node, PAGE, Report};
+use crate::engine::bulletin::{News, Node, PAGE, Report};
+use crate::link::{Link, hold_from_text, script};
 use crate::world::{RoomId, RoomInfo};
 use anyhow::{Result, bail};
 use redis::Script;
@@ -43,7 +40,7 @@ impl Directory {
     /// The search starts anywhere, so that a new node seldom takes the number of one that has just
     /// died, or of one that has yet to tell an emptied Redis of itself.
     fn lease(&mut self) -> Result<()> {
-        let job = json!({"from": rand::random_range(0..RoomId::MAX_NODE), "max": RoomId::MAX_NODE, "lease": LEASE.as_millis()});
+        let job = json!({"from": rand::random_range(0..RoomId::MAX_NODE), "max": RoomId::MAX_NODE});
         let Some(number) = self.link.run(&LEASE_NUMBER, job)? else {
             bail!("the cluster has all the {} nodes that it can", RoomId::MAX_NODE)
         };
@@ -66,7 +63,7 @@ impl Directory {
             })
             .collect();
         let job = json!({
-            "number": self.number, "serial": self.serial, "lease": LEASE.as_millis(),
+            "number": self.number, "serial": self.serial,
             "node": json!(Node { number: self.number, ..node }).to_string(),
             "rooms": rooms, "is_whole": is_whole, "wants_nodes": wants_nodes,
             "pages": pages.iter().map(RoomId::to_string).collect::<Vec<_>>(), "page": PAGE + 1,

@@ -3,6 +3,7 @@
 //! `heck` splits words differently (`HP_max` must be `HPMax`, and `pos2d` must be `Pos2D`), so the
 //! two casings are spelled out here.
 
+use crate::wire::plain;
 use anyhow::{Result, ensure};
 use prost_reflect::{EnumDescriptor, FileDescriptor, MessageDescriptor};
 use std::collections::HashSet;
@@ -73,15 +74,10 @@ pub fn enum_value(enumeration: &str, value: &str) -> String {
 }
 
 fn without_prefix<'a>(value: &'a str, prefix: &str) -> Option<&'a str> {
-    let rest = folded(prefix).chars().try_fold(value, |rest, letter| {
+    let rest = plain(prefix).chars().try_fold(value, |rest, letter| {
         rest.trim_start_matches('_').strip_prefix([letter, letter.to_ascii_uppercase()])
     })?;
     Some(rest.trim_start_matches('_')).filter(|rest| !rest.is_empty())
-}
-
-/// With neither case nor underscores.
-pub fn folded(name: &str) -> String {
-    name.replace('_', "").to_ascii_lowercase()
 }
 
 fn identifier(name: String) -> String {

@@ -1,13 +1,20 @@
 //! The packet manager: which message each value of `MsgId` names.
 
-use super::names::{self, TypeName, folded};
+use super::names::{self, TypeName};
 use super::source::Source;
+use crate::wire::{ID_ENUMS, plain};
 use anyhow::{Context, Result, bail};
 use prost_reflect::{EnumDescriptor, EnumValueDescriptor, FileDescriptor, MessageDescriptor};
 use std::collections::BTreeMap;
 
+/// The enum of packet ids, if it is in this file.
 pub fn ids(file: &FileDescriptor) -> Option<EnumDescriptor> {
-    file.enums().find(|enumeration| folded(enumeration.name()) == "msgid")
+    let called = |name: &&str| {
+        file.parent_pool()
+            .all_enums()
+            .find(|it| it.parent_message().is_none() && plain(it.name()) == *name)
+    };
+    ID_ENUMS.iter().find_map(called).filter(|ids| ids.parent_file() == *file)
 }
 
 /// Writes the manager, if this is the file with the ids.
@@ -53,10 +60,10 @@ fn named_by(
     schemas: &[FileDescriptor],
 ) -> Result<Option<MessageDescriptor>> {
     let ids = value.parent_enum();
-    let spellings = [value.name(), &names::enum_value(ids.name(), value.name())].map(folded);
+    let spellings = [value.name(), &names::enum_value(ids.name(), value.name())].map(plain);
     let messages = schemas.iter().flat_map(FileDescriptor::messages);
     let (own, foreign): (Vec<_>, Vec<_>) = messages
-        .filter(|message| spellings.contains(&folded(message.name())))
+        .filter(|message| spellings.contains(&plain(message.name())))
         .partition(|message| message.package_name() == ids.package_name());
     match if own.is_empty() { &foreign[..] } else { &own[..] } {
         [a, b, ..] => {

@@ -1,8 +1,8 @@
 //! Being one node of several: where Redis is, and where clients are to find this node.
 
 use super::Options;
-use crate::cluster::Link;
 use crate::engine::bulletin::Addresses;
+use crate::link::Link;
 use crate::world::RoomId;
 use anyhow::{Context, Result, ensure};
 use std::time::Duration;
@@ -20,7 +20,10 @@ pub struct Cluster {
 impl Cluster {
     pub fn new(options: &Options) -> Result<Option<Cluster>> {
         let Some(url) = &options.redis else {
-            ensure!(options.advertise.is_none(), "--advertise needs --redis");
+            ensure!(
+                options.advertise.is_none() && options.advertise_ws.is_none(),
+                "--advertise and advertise_ws need --redis"
+            );
             return Ok(None);
         };
         let address = options
@@ -51,15 +54,12 @@ impl Cluster {
         }))
     }
 
-    /// For listeners on these ports. The WebSocket is taken to be as far from the advertised port
-    /// as it is from the listener's.
-    pub fn addresses(&self, tcp: u16, ws: Option<u16>) -> Addresses {
-        let port = if self.port == 0 { tcp } else { self.port };
-        let beside =
-            |ws: u16| format!("ws://{}:{}/mmo", self.host, port.wrapping_add(ws.wrapping_sub(tcp)));
-        Addresses {
-            tcp: format!("{}:{port}", self.host),
-            ws: self.ws_url.clone().or(ws.map(beside)),
-        }
+    /// `--advertise` stands for the `first` listener. Those that take a hello are taken to be as far
+    /// from the advertised port as they are from that one.
+    pub fn addresses(&self, first: u16, mmo: Option<u16>, ws: Option<u16>) -> Addresses {
+        let shift = if self.port == 0 { 0 } else { self.port.wrapping_sub(first) };
+        let beside = |port: u16| format!("{}:{}", self.host, port.wrapping_add(shift));
+        let ws = self.ws_url.clone().or(ws.map(|port| format!("ws://{}/mmo", beside(port))));
+        Addresses { tcp: beside(mmo.unwrap_or(first)), ws }
     }
 }

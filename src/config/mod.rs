@@ -11,9 +11,10 @@ mod tokens;
 pub use files::GameData;
 pub use games::Games;
 pub use options::Options;
+pub use ports::Port;
 
-use crate::cluster::Link;
 use crate::engine::{FlushPolicy, Settings};
+use crate::link::Link;
 use crate::wire::{self, Entry, Protocol};
 use crate::world::{Rate, WorldSettings};
 use anyhow::{Context, Result, ensure};

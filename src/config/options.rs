@@ -158,7 +158,7 @@ pub struct ListenerOptions {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "toml::Value")]
 pub struct AddressOrOff(pub Option<Address>);
 
 impl FromStr for AddressOrOff {
@@ -169,11 +169,14 @@ impl FromStr for AddressOrOff {
     }
 }
 
-impl TryFrom<String> for AddressOrOff {
+impl TryFrom<toml::Value> for AddressOrOff {
     type Error = String;
 
-    fn try_from(text: String) -> Result<AddressOrOff, String> {
-        text.parse()
+    fn try_from(value: toml::Value) -> Result<AddressOrOff, String> {
+        (value.as_str() != Some(OFF))
+            .then(|| Address::try_from(value))
+            .transpose()
+            .map(AddressOrOff)
     }
 }
 
@@ -223,6 +226,11 @@ impl Options {
             let first = file.listeners.remove(0);
             (file.listen, file.protocol) = (Some(first.listen), Some(first.protocol));
             file.ws = first.ws.or(file.ws);
+        }
+        if self.protocol.is_some()
+            && file.listeners.iter().all(|more| more.protocol != Protocol::Schema)
+        {
+            (file.schema, file.relay, file.bind, file.constants, file.map_id) = Default::default();
         }
         Ok(Options {
             protocol: self.protocol.or(file.protocol.filter(|_| self.schema.is_none())),

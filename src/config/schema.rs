@@ -10,8 +10,11 @@ impl Options {
     pub fn bind_schema(&self, has_own_rules: bool) -> Result<Option<Arc<Binding>>> {
         let Some(path) = &self.schema else {
             ensure!(
-                self.relay.is_empty() && self.bind.is_empty() && self.constants.is_empty(),
-                "--relay, [bind] and [constants] need --schema"
+                self.relay.is_empty()
+                    && self.bind.is_empty()
+                    && self.constants.is_empty()
+                    && self.map_id.is_none(),
+                "--relay, [bind], [constants] and map_id need --schema"
             );
             return Ok(None);
         };

@@ -126,6 +126,15 @@ impl Fanout {
         self.broadcasting = false;
     }
 
+    /// Gives back the memory of slots from `slots` on, which must be closed.
+    pub fn shrink(&mut self, slots: usize) {
+        self.groups.entry(NO_ROOM).or_default().forget_slots_from(slots);
+        self.members.truncate(slots);
+        self.members.shrink_to_fit();
+        self.groups.shrink_to_fit();
+        self.outboxes.shrink(slots);
+    }
+
     pub fn unblock(&mut self, id: SessionId) {
         if self.outboxes.unblock(id.slot()) {
             self.wake(id.slot());

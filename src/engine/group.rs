@@ -153,6 +153,11 @@ impl Group {
         }
     }
 
+    pub fn forget_slots_from(&mut self, first: usize) {
+        self.listed.retain(|&slot| slot < first);
+        self.listed.shrink_to_fit();
+    }
+
     /// Whether the group has output and must now be put in line.
     pub fn starts_waiting(&mut self) -> bool {
         self.has_output() && !std::mem::replace(&mut self.waiting, true)

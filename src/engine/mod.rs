@@ -14,6 +14,7 @@ mod hello;
 mod intake;
 pub mod job;
 mod journal;
+mod lifecycle;
 mod limits;
 mod lobby;
 mod node;
@@ -36,7 +37,7 @@ pub use operator::{Overview, SessionInfo};
 pub use session::SessionId;
 pub use token::Verifier;
 
-use crate::wire::{Codec, Entry, Reply};
+use crate::wire::Reply;
 use crate::world::{RoomManager, Time, Timers, WorldSettings};
 use admission::Admission;
 use errands::Errands;
@@ -46,16 +47,13 @@ use job::{AccountKey, Answer};
 use journal::Journal;
 use peers::Peers;
 use rand::rngs::StdRng;
-use session::{Alarm, Link, Session, Sessions};
+use session::{Alarm, Link, Sessions};
 use std::collections::{HashMap, VecDeque};
-use std::fmt::Display;
-use std::net::SocketAddr;
 use std::time::Duration;
 use taps::{Metered, Taps};
 
-/// How long a session must have kept the server waiting before it may be closed to make room.
-/// Any client's frame can be split for a moment, and any login takes a round trip.
-const LOITER_GRACE: Duration = Duration::from_secs(1);
+/// How long after a crowd has thinned its memory is given back.
+const SHRINK_DELAY: Duration = Duration::from_secs(2);
 
 /// A moment, by both clocks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,6 +99,7 @@ pub struct Engine {
     awaited: Timers<SessionId>,
     drain_time: Duration,
     drain_until: Option<Time>,
+    shrink_at: Option<Time>,
     taps: Taps,
     journal: Journal,
     /// The reply being encoded.
@@ -128,6 +127,7 @@ impl Engine {
             awaited: Timers::default(),
             drain_time: settings.drain_time,
             drain_until: None,
+            shrink_at: None,
             taps: Taps::default(),
             journal: Journal::default(),
             scratch: Vec::new(),
@@ -158,61 +158,6 @@ impl Engine {
         self.sessions.is_empty() && self.online.is_empty() && self.resumable.is_empty()
     }
 
-    /// Makes a session for a new connection, or says why it must be dropped at once. It has the
-    /// time of an unfinished frame to be started.
-    pub fn connect(
-        &mut self,
-        peer: SocketAddr,
-        codec: Box<dyn Codec>,
-    ) -> Result<SessionId, CloseReason> {
-        let mut admitted = self.admission.admit(peer.ip());
-        if admitted == Err(CloseReason::ServerFull) && self.evict_loiterer() {
-            admitted = self.admission.admit(peer.ip());
-        }
-        admitted.inspect_err(|&reason| self.journal.closed(None, peer, reason, None, self.now))?;
-        let id = self.sessions.insert(|id| Session::new(id, peer, codec));
-        self.fanout.open(id);
-        self.unfinished.set(id, self.now.time);
-        Ok(id)
-    }
-
-    /// Starts a session, once its transport is up and has settled what it speaks.
-    pub fn start(&mut self, id: SessionId, codec: Box<dyn Codec>, by_websocket: bool) {
-        let Some(session) = self.sessions.open_mut(id) else { return };
-        (session.codec, session.by_websocket) = (codec, by_websocket);
-        self.unfinished.cancel(id);
-        self.journal.connected(session, self.now.time);
-        self.taps.start(id, &*session.codec, 0);
-        match session.codec.profile().entry {
-            Entry::OnConnect => self.enter_on_connect(id),
-            Entry::Login => {
-                self.awaited.set(id, self.now.time);
-                self.reply(id, Reply::Connected);
-            }
-        }
-    }
-
-    /// Ends a session. Its room sees a leave now; the connection is closed by a later flush.
-    pub fn close(&mut self, id: SessionId, reason: CloseReason) {
-        self.close_because(id, reason, None);
-    }
-
-    pub fn close_all(&mut self, reason: CloseReason) {
-        self.world.release_held_moves(self.now.time, &mut self.fanout);
-        self.fanout.wind_down();
-        for id in self.sessions.ids() {
-            self.close(id, reason);
-        }
-    }
-
-    /// Closes a session that has kept the server waiting, when connections run out.
-    pub fn evict_loiterer(&mut self) -> bool {
-        let waits = [&mut self.unfinished, &mut self.awaited];
-        let loiterer =
-            waits.into_iter().find_map(|since| since.pop_older(LOITER_GRACE, self.now.time));
-        loiterer.inspect(|&id| self.close(id, CloseReason::Evicted)).is_some()
-    }
-
     /// Notes that a session's socket takes bytes again.
     pub fn writable(&mut self, id: SessionId) {
         self.fanout.unblock(id);
@@ -224,6 +169,7 @@ impl Engine {
             self.next_timer(),
             self.errands.next_deadline(),
             self.next_report(),
+            self.shrink_at,
             self.fanout.next_deadline(),
         ]
         .into_iter()
@@ -282,6 +228,18 @@ impl Engine {
         self.taps.expire(now);
     }
 
+    /// Frees what was kept for a crowd that has gone, if that is due, and says whether it was.
+    pub fn shrink(&mut self) -> bool {
+        let is_due = self.shrink_at.take_if(|at| *at <= self.now.time).is_some();
+        if is_due {
+            self.fanout.shrink(self.sessions.shrink());
+            self.world.shrink();
+            self.online.shrink_to_fit();
+            self.resumable.shrink_to_fit();
+        }
+        is_due
+    }
+
     /// Writes what is waiting, as far as the budget goes, and closes connections that are done.
     pub fn flush(&mut self, transport: &mut impl Transport) {
         let (counters, taps, unix_ms) =
@@ -297,6 +255,9 @@ impl Engine {
             }
             if session.closed.is_some() {
                 self.sessions.remove(id);
+                if self.sessions.is_sparse() {
+                    self.shrink_at.get_or_insert(self.now.time + SHRINK_DELAY);
+                }
             }
         }
     }
@@ -309,36 +270,5 @@ impl Engine {
 
     fn set_alarm(&mut self, id: SessionId, alarm: Alarm, delay: Duration) {
         self.alarms.set((id, alarm), self.now.time + delay);
-    }
-
-    /// Like [`Self::close`], with more to say in the log.
-    pub fn close_because(
-        &mut self,
-        id: SessionId,
-        reason: CloseReason,
-        detail: Option<&dyn Display>,
-    ) {
-        if self.sessions.open_mut(id).is_none() || self.park(id, reason) {
-            return;
-        }
-        let session = &mut self.sessions[id];
-        session.closed = Some(reason);
-        self.journal.closed(Some(session), session.peer, reason, detail, self.now);
-        self.admission.release(session.peer.ip());
-        self.resumable.remove(&session.resume_token);
-        self.leave(id);
-        self.log_out(id);
-        self.unfinished.cancel(id);
-        self.awaited.cancel(id);
-        Alarm::ALL.into_iter().for_each(|alarm| self.alarms.cancel((id, alarm)));
-        match self.sessions[id].link {
-            Link::Up => {
-                self.reply(id, Reply::Closing { reason: reason as i32, message: &reason });
-                self.sessions[id].link = Link::Closing(reason);
-                self.fanout.finish(id);
-            }
-            Link::Closing(_) => {}
-            Link::Down => self.fanout.report_finished(id),
-        }
     }
 }

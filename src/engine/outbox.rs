@@ -63,6 +63,12 @@ impl Outboxes {
         self.boxes[slot].take_if(|outbox| outbox.queue.is_empty()).map(|outbox| outbox.session)
     }
 
+    pub fn shrink(&mut self, slots: usize) {
+        self.boxes.truncate(slots);
+        self.boxes.shrink_to_fit();
+        self.spare = Vec::new();
+    }
+
     pub fn push(&mut self, slot: usize, bytes: &[u8]) {
         let Some(outbox) = &mut self.boxes[slot] else { return };
         if bytes.is_empty() || outbox.socket == Socket::Failed {

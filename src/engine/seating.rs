@@ -76,6 +76,7 @@ impl Engine {
             Err(Refusal { code: ErrorCode::RoomFailed, .. }) => {
                 self.close(id, CloseReason::RoomFailed)
             }
+            Err(Refusal { code: ErrorCode::Draining, .. }) => self.close(id, CloseReason::Shutdown),
             Err(Refusal { message, .. }) => {
                 self.close_because(id, CloseReason::RoomsFull, Some(&message))
             }

@@ -186,6 +186,17 @@ impl Sessions {
         self.slab.len()
     }
 
+    /// Whether most of its memory is for a crowd that has gone.
+    pub fn is_sparse(&self) -> bool {
+        self.slab.capacity() > (4 * self.slab.len()).max(1024)
+    }
+
+    /// Returns a number that no slot in use reaches.
+    pub fn shrink(&mut self) -> usize {
+        self.slab.shrink_to_fit();
+        self.slab.capacity()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.slab.is_empty()
     }

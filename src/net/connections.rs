@@ -9,7 +9,7 @@ use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
 use socket2::SockRef;
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, IoSlice, Read, Write};
+use std::io::{self, ErrorKind, IoSlice};
 use std::net::Shutdown;
 use std::rc::Rc;
 use std::time::Duration;
@@ -106,7 +106,7 @@ impl Connections {
         let Some(connection) = self.of(id) else { return false };
         connection.readable = match &mut connection.pipe {
             Pipe::WebSocket(socket) => socket.read(id, buffer.len(), engine),
-            Pipe::Tcp(stream) => match stream.read(buffer) {
+            Pipe::Tcp(stream) => match platform::receive(stream, buffer) {
                 Ok(count @ 1..) => {
                     engine.receive(id, &buffer[..count]);
                     count == buffer.len() || connection.ending || !platform::SHORT_IO_IS_FINAL
@@ -154,6 +154,10 @@ impl Transport for Connections {
 
     fn close(&mut self, session: SessionId, reason: CloseReason) {
         let connection = self.by_slot.get_mut(session.slot()).and_then(Option::take);
+        while self.by_slot.pop_if(|last| last.is_none()).is_some() {}
+        if self.by_slot.len() < self.by_slot.capacity() / 4 {
+            self.by_slot.shrink_to(self.by_slot.len() * 2);
+        }
         let Some(Connection { mut pipe, .. }) = connection else { return };
         if let Pipe::WebSocket(socket) = &mut pipe {
             socket.close(reason);
@@ -177,7 +181,7 @@ pub fn write_all_it_takes(stream: &mut TcpStream, header: &[u8], body: &[u8]) ->
     let mut written: usize = 0;
     loop {
         let result = match written.checked_sub(header.len()) {
-            Some(of_body) => stream.write(&body[of_body..]),
+            Some(of_body) => platform::send(stream, &body[of_body..]),
             // `sendmsg` goes to the socket directly, and `writev` by way of the file layer.
             None => stream.try_io(|| {
                 SockRef::from(&*stream).send_vectored(&[&header[written..], body].map(IoSlice::new))

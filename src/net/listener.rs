@@ -15,7 +15,7 @@ const BACKLOG: i32 = 4096;
 
 /// Where to listen.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "toml::Value")]
 pub enum Address {
     /// This port on every address of the machine, IPv4 and IPv6.
     Any(u16),
@@ -37,11 +37,12 @@ impl FromStr for Address {
     }
 }
 
-impl TryFrom<String> for Address {
+/// In a config file a port needs no quotes.
+impl TryFrom<toml::Value> for Address {
     type Error = String;
 
-    fn try_from(text: String) -> Result<Address, String> {
-        text.parse()
+    fn try_from(value: toml::Value) -> Result<Address, String> {
+        value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod connections;
 mod listener;
-pub mod origin;
 mod websocket;
 
 pub use listener::{Address, Listener};
@@ -162,6 +161,9 @@ impl Server {
         self.exchange_with_workers()?;
         self.answer_an_ask();
         self.engine.flush(&mut self.connections);
+        if self.engine.shrink() {
+            platform::return_freed_memory();
+        }
         self.engine.note_iteration(self.now() - now);
         Ok(())
     }

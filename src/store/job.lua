@@ -38,13 +38,21 @@ local function create_character(query)
   return { 'created', tostring(id) }
 end
 
-local lost = {}
+-- A job that its node gave up on can still arrive, after those that replaced it.
+if job.serial < tonumber(redis.call('GET', 'madang:job:' .. me) or 0) then
+  return redis.error_reply('ERR a later job has been done')
+end
+redis.call('SET', 'madang:job:' .. me, job.serial, 'EX', 3600)
+
+local lost, unknown = {}, 0
 for _, save in ipairs(job.saves) do
   local account = account_of(save.hold)
   if holds(save.hold) then
     redis.call('HSET', account, save.field, save.state)
   elseif redis.call('EXISTS', account) == 1 then
     table.insert(lost, save.hold)
+  else
+    unknown = unknown + 1
   end
 end
 
@@ -58,4 +66,4 @@ local answers = {}
 for index, query in ipairs(job.queries) do
   answers[index] = query.name and create_character(query) or log_in(query)
 end
-return { answers, lost }
+return { answers, lost, unknown }

@@ -1,8 +1,8 @@
 //! The store in Redis, which several nodes share. `job.lua` is its other half.
 
 use super::Store;
-use crate::cluster::{Link, hold_from_text, hold_to_text, key_to_text, script};
 use crate::engine::job::{Account, Answer, Hold, Job, Outcome, Owner, Query, Record, Save, Saved};
+use crate::link::{Link, hold_from_text, hold_to_text, key_to_text, script};
 use crate::world::Vec3;
 use anyhow::{Context, Result, bail};
 use redis::Script;
@@ -13,7 +13,13 @@ use std::sync::LazyLock;
 static JOB: LazyLock<Script> = LazyLock::new(|| script(include_str!("job.lua")));
 static IMPORT: LazyLock<Script> = LazyLock::new(|| script(include_str!("import.lua")));
 
-pub struct RedisStore(pub Link);
+/// Redis does nothing else while a script runs.
+const SAVES_AT_ONCE: usize = 500;
+
+pub struct RedisStore {
+    link: Link,
+    serial: u64,
+}
 
 impl Store for RedisStore {
     fn commit(&mut self, job: &Job) -> Result<Outcome> {
@@ -34,22 +40,49 @@ impl Store for RedisStore {
                 json!({"hold": hold_to_text(hold), "name": name})
             }
         };
-        let work = json!({
-            "saves": job.saves.iter().map(save).collect::<Value>(),
-            "releases": job.releases.iter().map(hold_to_text).collect::<Value>(),
-            "queries": job.queries.iter().map(ask).collect::<Value>(),
-        });
-        let (answers, lost): (Vec<Vec<String>>, Vec<String>) = self.0.run(&JOB, work)?;
+        // Saves can be made twice without harm, so a long job need not be one script.
+        let (first, last) = job.saves.split_at(job.saves.len() - job.saves.len() % SAVES_AT_ONCE);
+        let mut lost = Vec::new();
+        for saves in first.chunks(SAVES_AT_ONCE) {
+            self.run_script(saves.iter().map(save).collect(), json!([]), json!([]), &mut lost)?;
+        }
+        let (releases, queries) = (
+            job.releases.iter().map(hold_to_text).collect(),
+            job.queries.iter().map(ask).collect(),
+        );
+        let answers =
+            self.run_script(last.iter().map(save).collect(), releases, queries, &mut lost)?;
         let answers =
             std::iter::zip(&job.queries, &answers).map(|((_, query), words)| answer(query, words));
-        Ok(Outcome {
-            answers: answers.collect::<Result<_>>()?,
-            lost: lost.iter().filter_map(|text| hold_from_text(text)).collect(),
-        })
+        Ok(Outcome { answers: answers.collect::<Result<_>>()?, lost })
     }
 }
 
 impl RedisStore {
+    pub fn new(link: Link) -> RedisStore {
+        RedisStore { link, serial: 0 }
+    }
+
+    fn run_script(
+        &mut self,
+        saves: Value,
+        releases: Value,
+        queries: Value,
+        lost: &mut Vec<Hold>,
+    ) -> Result<Vec<Vec<String>>> {
+        self.serial += 1;
+        let work = json!({"serial": self.serial, "saves": saves, "releases": releases, "queries": queries});
+        let (answers, taken, unknown): (_, Vec<String>, usize) = self.link.run(&JOB, work)?;
+        if unknown + taken.len() > 0 {
+            log::warn!(
+                "Redis refused saves: {} for accounts that a later login has, {unknown} for accounts that it has lost",
+                taken.len()
+            );
+        }
+        lost.extend(taken.iter().filter_map(|text| hold_from_text(text)));
+        Ok(answers)
+    }
+
     /// Returns how many of the accounts were new, and the names that other accounts already have.
     pub fn import(&mut self, accounts: &[Account]) -> Result<(usize, Vec<String>)> {
         let state = |record: &Record| record.saved.as_ref().map(to_text).unwrap_or_default();
@@ -59,7 +92,7 @@ impl RedisStore {
                 .map(|record| json!({"name": record.name, "state": state(record)}));
             json!({"key": key_to_text(&hold.key), "state": state(own), "characters": characters.collect::<Value>()})
         };
-        self.0.run(&IMPORT, accounts.iter().map(entry).collect())
+        self.link.run(&IMPORT, accounts.iter().map(entry).collect())
     }
 }
 

@@ -231,6 +231,7 @@ impl Game {
         self.engine.fire_timers();
         self.run_store();
         self.engine.flush(&mut self.clients);
+        self.engine.shrink();
         self.engine.next_deadline().is_some_and(|at| at <= self.now)
     }
 

@@ -17,12 +17,13 @@ mod schema;
 mod tests;
 mod transform;
 
+pub use catalog::plain;
 pub use describe::Describer;
 pub use frame::{Deframer, Frame, FrameError, Framing};
 pub use json::Json;
 pub use message::{Character, Device, Hello, Reply, Request};
 pub use mmo::hello_only;
-pub use schema::{Binding, Terms};
+pub use schema::{Binding, ID_ENUMS, Terms};
 
 use crate::world::Event;
 use catalog::Catalog;

@@ -86,6 +86,10 @@ impl IdCounter {
         self.last = MAX_NUMBER - count;
     }
 
+    pub fn shrink(&mut self) {
+        self.in_use.shrink_to_fit();
+    }
+
     pub fn in_use(&self) -> usize {
         self.in_use.len()
     }

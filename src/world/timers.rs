@@ -76,6 +76,10 @@ impl<K: Copy + Ord + Hash> Timers<K> {
         while self.heap.peek().is_some_and(|entry| !is_live(entry)) {
             self.heap.pop();
         }
+        if self.heap.capacity() > (16 * self.heap.len()).max(4096) {
+            self.heap.shrink_to_fit();
+            self.live.shrink_to_fit();
+        }
     }
 }
 

@@ -57,3 +57,18 @@ fn a_violation_fails_the_run_and_so_does_an_absent_server() {
     server.join().unwrap();
     assert!(refusal(&args).contains("cannot connect"));
 }
+
+#[test]
+fn honest_bots_lose_nothing_beside_hostile_ones() {
+    let server = Server::start(
+        "protocol = 'basic'\nlimits = { flood_secs = 1, flood_frames_per_sec = 500 }",
+    );
+    let args = format!(
+        "bots --connect {} --protocol basic --clients 5 --secs 1 --warmup 0 --hostile 5 --churn 50 --json",
+        server.address()
+    );
+    let output = crate::process::run(&args.split(' ').collect::<Vec<_>>());
+    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(output.status.success() && report["delivered_share"] == 1.0, "{report}");
+    server.await_log("too many frames");
+}

@@ -205,3 +205,16 @@ fn with_every_room_full_a_client_is_closed() {
     let mut game = Game::new("room_size = 1\nlimits.max_rooms = 2");
     assert_eq!(["a", "b", "c"].map(|name| game.join(name).closed()), [None, None, Some(RoomsFull)]);
 }
+
+#[test]
+fn those_who_stay_play_on_when_the_memory_of_a_crowd_is_given_back() {
+    let mut game = Game::new("protocol = 'pdl'\nroom_size = 2");
+    let names: Vec<_> = (0..1100).map(|number| number.to_string()).collect();
+    names.iter().for_each(|name| _ = game.join(name));
+    names[2..].iter().for_each(|name| _ = game.player(name).disconnect());
+    game.advance(ms(2000));
+    let mover = game.player("0").move_to(Cell::new(1, 2)).id();
+    assert_eq!(game.player("1").sees(mover).unwrap().pose.position.cell(), Cell::new(1, 2));
+    assert_eq!(game.join("late").view().count(), 1);
+    game.audit();
+}

@@ -1,6 +1,6 @@
 //! Who may open a WebSocket, and what it will speak.
 
-use crate::net::origin::{host_of, is_loopback};
+use crate::origin::{host_of, is_loopback};
 use crate::wire::{Codec, Json, hello_only};
 use std::cell::Cell;
 use std::rc::Rc;

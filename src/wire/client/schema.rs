@@ -4,6 +4,8 @@ use super::{Action, Dialect, Notice, Seen};
 use crate::wire::schema::{Binding, Meaning, Role, Slot, Values};
 use crate::wire::{Character, Frame, Malformed};
 use crate::world::ObjectId;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 pub struct Schema(pub Arc<Binding>);
@@ -67,9 +69,11 @@ impl Dialect for Schema {
             Action::Skill(skill) => (Role::CSkill, values.with(Slot::Skill, *skill)),
             Action::Animation(name) => (Role::CAnimation, values.named(name)),
             Action::Leave => (Role::CLeaveGame, values),
-            Action::Login(name) => {
-                (Role::CLogin, values.with(Slot::Id, name.parse().unwrap_or(0)).named(name))
-            }
+            // The number is for a schema whose accounts have no names.
+            Action::Login(name) => (
+                Role::CLogin,
+                values.with(Slot::Name, FxBuildHasher.hash_one(name) as u32 >> 1).named(name),
+            ),
             Action::CreateCharacter(name) => (Role::CCreatePlayer, values.named(name)),
             Action::EnterAsCharacter(name) => (Role::CEnterGame, values.named(name)),
             Action::Pong(_) => (Role::CPong, values),

@@ -101,7 +101,7 @@ impl<'a> Binder<'a> {
         });
         self.bind(SDie, |_, tree| {
             tree.bind_number(Slot::Attacker);
-            tree.bind_id()
+            bind_subject(tree)
         });
 
         // A request with more to say than these is better relayed whole.
@@ -131,17 +131,14 @@ impl<'a> Binder<'a> {
             tree.bind_name(known::NAMES)
         };
         let mut bind_required = || {
-            self.require(
-                CLogin,
-                "uniqueId, or has a password that would not be checked",
-                |_, tree| {
-                    let is_password =
-                        |name: &str| known::PASSWORDS.iter().any(|end| name.ends_with(end));
-                    !tree.nodes.iter().any(|node| is_password(&node.name))
-                        && (tree.bind_name(known::ACCOUNTS)
-                            || tree.bind(Slot::Id, known::ACCOUNTS, is_quantity))
-                },
-            )?;
+            self.require(CLogin, "uniqueId", |_, tree| {
+                tree.bind(Slot::Name, known::ACCOUNTS, is_id)
+            })?;
+            if let Some(field) = self.login_secret(known::PASSWORDS) {
+                bail!(
+                    "{field} would not be checked. To let anyone in who names an account:\n  [bind]\n  \"{field}\" = \"\""
+                );
+            }
             self.require(SLogin, "list of players with names", |_, tree| {
                 tree.bind_number(Slot::Ok);
                 tree.bind_list(false, character)
@@ -160,6 +157,19 @@ impl<'a> Binder<'a> {
             true
         });
         Ok(())
+    }
+
+    /// A field of the login whose name ends in one of these, as `Message.field`.
+    pub fn login_secret(&self, names: &[&str]) -> Option<String> {
+        let nodes = &self.tree(Role::CLogin)?.nodes;
+        let field =
+            &nodes.iter().find(|node| names.iter().any(|end| node.name.ends_with(end)))?.field;
+        Some(format!("{}.{}", field.parent_message().name(), field.name()))
+    }
+
+    /// The messages that are called like those of a role, whether or not they could be bound.
+    pub fn would_be(&self, role: Role) -> Vec<u16> {
+        named(self.catalog, self.naming, role).into_iter().map(|(id, _)| id).collect()
     }
 
     /// Whole-numbered cells, with skills and health.
@@ -189,7 +199,10 @@ impl<'a> Binder<'a> {
             return false;
         }
         self.bind_looks(tree);
-        self.tree(Role::CMove).inspect(|request| tree.echo(request, MOVE_KEYS));
+        if let Some(request) = self.tree(Role::CMove) {
+            request.bound_to(Slot::Id).inspect(|id| _ = tree.bind_every_id(&[&id.name]));
+            tree.echo(request, MOVE_KEYS);
+        }
         tree.bind_stats(false);
         true
     }
@@ -284,11 +297,17 @@ pub fn carried_keys(tree: &Tree) -> Vec<u32> {
 /// The messages that have one of a role's names, the best first.
 fn named(catalog: &Catalog, naming: &Naming, role: Role) -> Vec<(u16, MessageDescriptor)> {
     let side = if role.is_request() { "c" } else { "s" };
-    let called = |name| {
-        let name = format!("{side}{name}");
-        catalog.iter().filter(move |(_, message)| plain(naming.of_type(message.name())) == name)
+    let called = |(name, affix)| {
+        let spellings = [format!("{side}{name}{affix}"), format!("{side}{affix}{name}")];
+        catalog
+            .iter()
+            .filter(move |(_, message)| spellings.contains(&plain(naming.of_type(message.name()))))
     };
-    role.names().iter().flat_map(called).map(|(id, message)| (id, message.clone())).collect()
+    let names = role
+        .names()
+        .iter()
+        .flat_map(|name| known::MESSAGE_AFFIXES.iter().map(move |affix| (name, affix)));
+    names.flat_map(called).map(|(id, message)| (id, message.clone())).collect()
 }
 
 fn bind_subject(tree: &mut Tree) -> bool {

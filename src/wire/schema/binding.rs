@@ -1,19 +1,18 @@
-//! A schema, bound once at the start: what each packet id means, and a report of that for a person.
+//! A schema, bound once at the start: all that its codec needs.
 
 use super::binder::{Binder, Bound, carried_keys};
 use super::layout::{Field, Layout};
 use super::meanings::Meanings;
 use super::names::Naming;
-use super::relay;
+use super::table::Table;
 use super::tree::Tree;
 use super::values::{Slot, Values};
 use super::vocabulary::{ID_ENUMS, Role};
 use crate::wire::Entry;
-use crate::wire::catalog::{Catalog, plain};
-use anyhow::{Context, Result, ensure};
+use crate::wire::catalog::Catalog;
+use anyhow::{Context, Result};
 use prost_reflect::DescriptorPool;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use strum::EnumCount;
 
 /// What the user has said about a schema.
@@ -36,7 +35,7 @@ pub struct Packet {
 }
 
 impl Packet {
-    fn new(id: u16, tree: &Tree) -> Packet {
+    pub(super) fn new(id: u16, tree: &Tree) -> Packet {
         let layout = tree.compile();
         let has_list = layout.any(&|field| matches!(field, Field::Items(_) | Field::Ids { .. }));
         Packet { id, layout, has_list }
@@ -76,6 +75,7 @@ pub struct Binding {
     pub(super) moves_after_spawn: bool,
     /// Whether `S_Move` has a rotation.
     pub(super) moves_turn: bool,
+    pub(super) moves_have_state: bool,
     pub entry: Entry,
     pub fits_arena: bool,
     /// A line for each message, and one for each of its fields.
@@ -92,15 +92,8 @@ impl Binding {
         let catalog = Catalog::new(pool.all_messages().collect(), naming.of_values(&ids));
         let mut binder = Binder::new(pool, &catalog, &naming);
         binder.bind_play()?;
-        let entry = match terms.entry {
-            Some(Entry::Login) => {
-                binder.bind_login().context("--entry login").map(|()| Entry::Login)?
-            }
-            Some(Entry::OnConnect) => Entry::OnConnect,
-            None => binder.bind_login().map_or(Entry::OnConnect, |()| Entry::Login),
-        };
-
         let mut table = Table::default();
+        let entry = table.choose_entry(&mut binder, terms.entry)?;
         let mut packets = [const { None }; Role::COUNT];
         for Bound { role, id, tree } in &binder.bound {
             table.note(*id, tree, format!("bound as {role}"));
@@ -110,7 +103,7 @@ impl Binding {
         for name in terms.relay {
             table.relay(name, &catalog, &naming).with_context(|| format!("--relay {name}"))?;
         }
-        table.ignore_the_rest(&catalog);
+        table.ignore_the_rest(&catalog, &binder.would_be(Role::CLogin));
 
         let says =
             |role: Role, slot| packets[role as usize].as_ref().is_some_and(|p| p.layout.has(slot));
@@ -124,16 +117,16 @@ impl Binding {
                 .iter()
                 .any(|&slot| says(Role::SMove, slot) && !says(Role::SSpawn, slot))
             || keys(Role::SMove).iter().any(|key| !keys(Role::SSpawn).contains(key));
-        let missing = [(Role::SSpawn, "appear"), (Role::SDespawn, "go")]
-            .into_iter()
-            .filter(|&(role, _)| binder.tree(role).is_none());
-        let warnings = missing.map(|(role, verb)| {
-            format!("the schema has no {role} that can be bound, so clients do not see others {verb}; name yours under [bind]: YourMessage = \"{role}\"")
-        });
+        for (role, verb) in [(Role::SSpawn, "appear"), (Role::SDespawn, "go")] {
+            table.warnings.extend(binder.tree(role).is_none().then(|| {
+                format!("the schema has no {role} that can be bound, so clients do not see others {verb}; name yours under [bind]: YourMessage = \"{role}\"")
+            }));
+        }
         Ok(Binding {
             by_id: table.by_id,
             report: table.report.into_values().flatten().collect(),
-            warnings: warnings.collect(),
+            warnings: table.warnings,
+            moves_have_state: says(Role::CMove, Slot::State),
             moves_turn: turns(Role::SMove),
             fits_arena: binder.fits_arena(),
             meanings: binder.meanings,
@@ -162,71 +155,5 @@ impl Binding {
             count(|meaning| matches!(meaning, Meaning::Relayed { .. })),
             count(|meaning| matches!(meaning, Meaning::Ignored(_))),
         )
-    }
-}
-
-#[derive(Default)]
-struct Table {
-    by_id: FxHashMap<u16, Meaning>,
-    report: BTreeMap<u16, Vec<String>>,
-}
-
-impl Table {
-    fn note(&mut self, id: u16, tree: &Tree, verdict: String) {
-        let head = format!("{} ({id}): {verdict}", tree.message.name());
-        self.report.insert(id, [vec![head], tree.describe("    ")].concat());
-    }
-
-    fn is_bound(&self, id: u16) -> bool {
-        matches!(self.by_id.get(&id), Some(Meaning::Bound(_)))
-    }
-
-    fn relay(&mut self, name: &str, catalog: &Catalog, naming: &Naming) -> Result<()> {
-        let found = catalog.iter().find(|(_, message)| plain(message.name()) == plain(name));
-        let (id, request) = found.context("the schema has no such message with an id")?;
-        let (twin_id, twin) =
-            relay::twin_of(request, catalog).context("it is not a C_X that has a twin S_X")?;
-        ensure!(
-            !self.is_bound(twin_id),
-            "{} is the server's to send, and clients could forge it",
-            twin.name()
-        );
-        ensure!(!self.is_bound(id), "the server has a meaning for it");
-        let [from, to] = relay::bind([request, twin], naming);
-        self.note(id, &from, format!("relayed as {}", twin.name()));
-        self.note(twin_id, &to, format!("sent for each {}", request.name()));
-        self.by_id.insert(
-            id,
-            Meaning::Relayed { request: from.compile(), twin: Packet::new(twin_id, &to) },
-        );
-        self.by_id.insert(twin_id, Meaning::Forbidden);
-        Ok(())
-    }
-
-    fn ignore_the_rest(&mut self, catalog: &Catalog) {
-        for (id, message) in catalog.iter() {
-            if self.by_id.contains_key(&id) {
-                continue;
-            }
-            let name = message.name();
-            let is_servers = name.starts_with("S_");
-            let line = match relay::twin_of(message, catalog)
-                .filter(|&(twin, _)| !self.is_bound(twin))
-            {
-                _ if is_servers => format!("{name} ({id}): never sent"),
-                Some((_, twin)) => {
-                    format!(
-                        "{name} ({id}): ignored; --relay {name} would pass it to the room as {}",
-                        twin.name()
-                    )
-                }
-                None => format!("{name} ({id}): ignored"),
-            };
-            self.by_id.insert(
-                id,
-                if is_servers { Meaning::Forbidden } else { Meaning::Ignored(line.clone()) },
-            );
-            self.report.insert(id, vec![line]);
-        }
     }
 }

@@ -107,7 +107,9 @@ impl<'a> Tree<'a> {
     pub fn bind_stats(&mut self, only_grouped: bool) {
         for slot in STATS {
             if !self.has(slot) {
-                self.bind_number_if(slot, |node| !only_grouped || node.is_within(&["stat"]));
+                self.bind_number_if(slot, |node| {
+                    !only_grouped || node.context.iter().any(|word| STATS_WORDS.contains(&&**word))
+                });
             }
         }
     }

@@ -72,7 +72,12 @@ impl Layout {
                 continue;
             };
             match self.fields[index].1 {
-                Field::Number { slot, scalar, .. } => values.set(slot, raw.number(scalar)?),
+                Field::Number { slot: Slot::Name, scalar, .. } => {
+                    values.name = scalar.get_whole(&mut raw.value_of(scalar)?)?.to_string().into()
+                }
+                Field::Number { slot, scalar, .. } => {
+                    values.set(slot, scalar.get(&mut raw.value_of(scalar)?)?)
+                }
                 Field::Text(Slot::Name) => values.name = raw.text()?.into(),
                 Field::Text(slot) => values.set(slot, raw.text()?.parse::<i32>().unwrap_or(0)),
                 Field::Nested(ref inner) => inner.merge(raw.contents()?, values)?,
@@ -200,9 +205,8 @@ impl<'a> Raw<'a> {
         Ok(Some(Raw { number, wire_type, whole, value }))
     }
 
-    fn number(&self, scalar: Scalar) -> Result<f64, Malformed> {
-        (self.wire_type == scalar.wire_type()).then_some(()).ok_or(WRONG_TYPE)?;
-        scalar.get(&mut { self.value })
+    fn value_of(&self, scalar: Scalar) -> Result<&'a [u8], Malformed> {
+        (self.wire_type == scalar.wire_type()).then_some(self.value).ok_or(WRONG_TYPE)
     }
 
     pub fn contents(&self) -> Result<&'a [u8], Malformed> {

@@ -11,11 +11,13 @@ mod meanings;
 mod names;
 mod relay;
 mod scalar;
+mod table;
 mod tree;
 mod values;
 mod vocabulary;
 
 pub use binding::{Binding, Terms};
+pub use vocabulary::ID_ENUMS;
 pub(super) use {binding::Meaning, values::Slot, values::Values, vocabulary::Role};
 
 use super::catalog::Catalog;
@@ -54,9 +56,7 @@ impl Schema {
             },
             Role::CAnimation => Request::animation(values.name.into()),
             Role::CLeaveGame => Request::Leave,
-            Role::CLogin => {
-                Request::Login(values.get(Slot::Id).map_or(values.name.into(), |id| id.to_string()))
-            }
+            Role::CLogin => Request::Login(values.name.into()),
             Role::CCreatePlayer => Request::CreateCharacter(values.name.into()),
             Role::CEnterGame => Request::EnterAsCharacter(values.name.into()),
             Role::CPong => Request::Pong(None),
@@ -70,7 +70,7 @@ impl Schema {
             return Err("the position is missing");
         }
         // A skill's state lasts until a move names another, which such a client never would.
-        if self.binding.meanings.states.is_empty() {
+        if !self.binding.moves_have_state {
             change.state = Some(State::Idle);
         }
         self.carry(Command::Move(change), values)

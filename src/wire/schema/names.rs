@@ -4,6 +4,7 @@ use crate::wire::catalog::plain;
 use anyhow::{Context, Result, bail, ensure};
 use prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage, EnumDescriptor, FieldDescriptor};
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 const MAX_CONSTANT_BYTES: usize = 256;
@@ -29,18 +30,30 @@ impl Naming {
                 .with_context(|| format!("[bind]: {key:?} needs a name in quotes"))?;
             naming.aliases.insert(plain(&key), alias.into());
         }
+        // An object whose scale is zero until it first moves would be invisible.
+        for field in pool.all_messages().flat_map(|message| message.fields().collect::<Vec<_>>()) {
+            if let Some(vector) =
+                field.kind().as_message().filter(|_| plain(field.name()) == "scale")
+            {
+                let axes =
+                    vector.fields().filter(|axis| ["x", "y", "z"].contains(&&*plain(axis.name())));
+                let ones = axes.map(|axis| (axis.name().to_owned(), json!(1))).collect();
+                naming
+                    .constants
+                    .extend(encode(&field, ones).map(|bytes| (field.full_name().into(), bytes)));
+            }
+        }
         for (key, value) in entries(constants) {
             let Some(field) = find_field(pool, &key) else {
                 bail!("[constants]: the schema has no field {key:?} (write \"Message.field\")")
             };
-            let json = serde_json::json!({ field.name(): value });
-            let message = DynamicMessage::deserialize(field.parent_message().clone(), json)
+            let bytes = encode(&field, json!(value))
                 .with_context(|| format!("[constants]: {value} does not fit {key:?}"))?;
             ensure!(
-                message.encoded_len() <= MAX_CONSTANT_BYTES,
+                bytes.len() <= MAX_CONSTANT_BYTES,
                 "[constants]: {key:?} is over {MAX_CONSTANT_BYTES} bytes"
             );
-            naming.constants.insert(field.full_name().into(), message.encode_to_vec());
+            naming.constants.insert(field.full_name().into(), bytes);
         }
         Ok(naming)
     }
@@ -76,6 +89,14 @@ impl Naming {
     pub fn constant(&self, field: &FieldDescriptor) -> Option<&[u8]> {
         self.constants.get(field.full_name()).map(|bytes| &**bytes)
     }
+}
+
+fn encode(field: &FieldDescriptor, value: Value) -> Result<Vec<u8>> {
+    let message = DynamicMessage::deserialize(
+        field.parent_message().clone(),
+        json!({ field.name(): value }),
+    )?;
+    Ok(message.encode_to_vec())
 }
 
 /// `"Type.member" = …` and `Type.member = …` differ in TOML, and mean the same here.

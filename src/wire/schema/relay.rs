@@ -23,7 +23,13 @@ pub fn twin_of<'a>(
 pub fn bind<'a>(messages: [&MessageDescriptor; 2], naming: &'a Naming) -> [Tree<'a>; 2] {
     let [mut request, mut twin] = messages.map(|message| {
         let mut tree = Tree::new(message.clone(), naming, false);
-        tree.bind_every_id(SENDER_IDS);
+        while tree.bind(Slot::Id, SENDER_IDS, |node| is_id(node) && node.parent.is_none()) {}
+        // Of several nested objects, only the first can be the sender: the next is its victim.
+        if !tree.has(Slot::Id) {
+            tree.bind(Slot::Id, SENDER_IDS, |node| {
+                is_id(node) && !node.is_within(&["target", "enemy"])
+            });
+        }
         tree
     });
     twin.echo(&request, FIRST_KEY);

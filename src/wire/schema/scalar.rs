@@ -66,14 +66,20 @@ impl Scalar {
         Ok(match self {
             Scalar::Float => bytes.try_get_f32_le()?.into(),
             Scalar::Double => bytes.try_get_f64_le()?,
+            _ => self.get_whole(bytes)? as f64,
+        })
+    }
+
+    /// Exact in all 64 bits, which an `f64` is not.
+    pub fn get_whole(self, bytes: &mut &[u8]) -> Result<i64, Malformed> {
+        Ok(match self {
             Scalar::Int32 => (decode_varint(bytes)? as i32).into(),
             Scalar::Uint32 => (decode_varint(bytes)? as u32).into(),
-            Scalar::Int64 => decode_varint(bytes)? as i64 as f64,
-            Scalar::Zigzag => {
-                decode_varint(bytes).map(|n| (n >> 1) as i64 ^ -(n as i64 & 1))? as f64
-            }
+            Scalar::Int64 => decode_varint(bytes)? as i64,
+            Scalar::Zigzag => decode_varint(bytes).map(|n| (n >> 1) as i64 ^ -(n as i64 & 1))?,
             Scalar::Fixed32 => bytes.try_get_i32_le()?.into(),
-            Scalar::Fixed64 => bytes.try_get_i64_le()? as f64,
+            Scalar::Fixed64 => bytes.try_get_i64_le()?,
+            Scalar::Float | Scalar::Double => self.get(bytes)? as i64,
         })
     }
 }

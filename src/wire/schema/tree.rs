@@ -28,14 +28,14 @@ pub struct Node<'a> {
     pub parent: Option<usize>,
     pub part: Part<'a>,
     /// The words in the names of the fields that it is nested in.
-    context: Vec<String>,
+    pub context: Vec<String>,
     /// The fields nested in it, if it has been opened.
     children: Option<Range<usize>>,
 }
 
 impl Node<'_> {
     pub fn is_within(&self, words: &[&str]) -> bool {
-        let is_it = |word: &String| words.iter().any(|w| word.starts_with(w) || word.ends_with(w));
+        let is_it = |word: &String| words.iter().any(|w| word.starts_with(w));
         self.context.iter().any(is_it)
     }
 

@@ -55,9 +55,13 @@ impl Role {
                 "enterplayer",
                 "joingame",
                 "joinroom",
+                "joingameroom",
                 "join",
+                "connect",
             ],
-            SLeaveGame => &["leavegame", "leaveroom", "leave", "leaveworld", "exitgame"],
+            SLeaveGame => {
+                &["leavegame", "leaveroom", "leavegameroom", "leave", "leaveworld", "exitgame"]
+            }
             CLeaveGame => &["leavegame"],
             SSpawn => &[
                 "spawn",
@@ -89,8 +93,6 @@ impl Role {
                 "moveobject",
                 "objectmove",
                 "movement",
-                "broadcastmove",
-                "movebroadcast",
                 "syncpos",
                 "possync",
                 "syncposition",
@@ -108,7 +110,7 @@ impl Role {
             SChangeHp => &["changehp", "hpchange", "changehealth", "updatehp", "hp"],
             SDie => &["die", "dead", "death"],
             SChangeMap => &["changemap", "mapchange", "loadmap"],
-            SConnected => &["connected"],
+            SConnected => &["connected", "connectedtoserver", "connect"],
             CLogin | SLogin => &["login"],
             CCreatePlayer | SCreatePlayer => &["createplayer", "createcharacter", "createhero"],
             SChangeStat => &["changestat", "changestats"],
@@ -126,6 +128,20 @@ impl std::fmt::Display for Role {
 }
 
 pub type Names = &'static [&'static str];
+
+/// What may stand before or after the name of a message.
+pub const MESSAGE_AFFIXES: Names = &[
+    "",
+    "req",
+    "request",
+    "res",
+    "response",
+    "ack",
+    "broadcast",
+    "noti",
+    "notify",
+    "notification",
+];
 
 pub const ID_ENUMS: Names =
     &["msgid", "packetid", "messageid", "protocolid", "msgtype", "packettype", "messagetype"];
@@ -176,14 +192,16 @@ pub const ROTATION_AFFIXES: Names =
     &["rot", "rotate", "rotation", "euler", "eulerangle", "angle", "quat", "quaternion", "q"];
 pub const LONE_ANGLES: Names = &["yaw", "rot", "rotation", "rotate", "angle", "heading"];
 
-/// Words in the name of a nested message. They say that it holds a rotation; that it is about
+/// How words start in the name of a nested message. They say that it holds a rotation; that it is about
 /// something other than the object and its pose; that it is a place, but not the present one.
 pub const ROTATION_WORDS: Names = &["rot", "euler", "angle", "quat"];
 pub const FOREIGN_WORDS: Names = &[
-    "dir", "vel", "scale", "force", "input", "look", "aim", "cam", "hand", "head", "attacker",
-    "victim", "weapon", "item", "equip",
+    "dir", "movedir", "vel", "scale", "force", "input", "look", "aim", "cam", "hand", "head",
+    "attacker", "victim", "weapon", "item", "equip",
 ];
 pub const ELSEWHERE_WORDS: Names = &["dest", "target", "goal", "prev", "last", "start", "spawn"];
+
+pub const STATS_WORDS: Names = &["stat", "stats", "status", "statinfo"];
 
 pub const FACINGS: Names = &["movedir", "dir", "direction", "movedirection", "facing", "lookdir"];
 
@@ -195,7 +213,7 @@ pub const NUMBERS: [(Slot, Names); 10] = [
     (Slot::Speed, &["speed", "movespeed"]),
     (Slot::Exp, &["totalexp", "exp"]),
     (Slot::Skill, &["skillid", "skill", "skillnum", "skillindex"]),
-    (Slot::Attacker, &["attackerid", "killerid"]),
+    (Slot::Attacker, &["attackerid", "killerid", "hitterid", "instigatorid"]),
     (Slot::Ok, &["loginok", "success", "issuccess", "ok"]),
     (Slot::MapId, &["mapid", "map", "mapnum"]),
 ];

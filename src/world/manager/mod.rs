@@ -156,6 +156,11 @@ impl RoomManager {
         self.rooms.get(&seat.room)?.objects().get(seat.player)
     }
 
+    pub fn shrink(&mut self) {
+        self.rooms.shrink_to_fit();
+        self.shared.ids.shrink();
+    }
+
     pub fn wrap_ids_after(&mut self, count: u32) {
         self.shared.ids.wrap_after(count);
     }

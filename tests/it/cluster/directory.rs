@@ -52,6 +52,22 @@ fn any_node_lists_all_rooms_and_sends_clients_to_them() {
 
 #[test]
 #[ignore = "needs Redis"]
+fn a_node_advertises_the_listener_that_takes_a_hello() {
+    let redis = Redis::start();
+    let node =
+        redis.node("protocol = 'basic'\nlistener = [{ listen = '127.0.0.1:0', protocol = 'mmo' }]");
+    let mut client = Client::open(&format!("ws://{}/mmo", node.listeners[2].1)).greet();
+    client.list();
+    let nodes: Vec<String> =
+        ::redis::cmd("HVALS").arg("madang:nodes").query(&mut redis.client()).unwrap();
+    assert_eq!(
+        serde_json::from_str::<Value>(&nodes[0]).unwrap()["tcp"],
+        node.listeners[1].1.to_string()
+    );
+}
+
+#[test]
+#[ignore = "needs Redis"]
 fn the_listing_is_paged_across_nodes() {
     let redis = Redis::start();
     let nodes = three_nodes(&redis);
@@ -198,8 +214,7 @@ fn a_wrong_password_or_newer_data_stops_the_start() {
     };
     let error = start(&redis.url().replace("sesame", "barley"));
     assert!(error.contains("password") && !error.contains("barley"), "{error}");
-    let mut connection = ::redis::Client::open(redis.url()).unwrap();
-    ::redis::cmd("SET").arg("madang:format").arg(2).exec(&mut connection).unwrap();
+    ::redis::cmd("SET").arg("madang:format").arg(2).exec(&mut redis.client()).unwrap();
     assert!(start(&redis.url()).contains("its data has format 2"));
 }
 
@@ -207,7 +222,7 @@ fn a_wrong_password_or_newer_data_stops_the_start() {
 fn flags_that_make_no_cluster_are_refused() {
     for (flags, cause) in [
         ("--redis redis://127.0.0.1", "needs --advertise"),
-        ("--advertise a:1", "needs --redis"),
+        ("--advertise a:1", "need --redis"),
         ("--redis redis://127.0.0.1 --advertise 0.0.0.0:7777", "that a client can dial"),
         ("--redis http://:secret@127.0.0.1 --advertise a:1", "expected redis://"),
     ] {

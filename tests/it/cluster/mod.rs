@@ -44,6 +44,10 @@ impl Redis {
         format!("redis://:sesame@127.0.0.1:{}", self.port)
     }
 
+    fn client(&self) -> ::redis::Client {
+        ::redis::Client::open(self.url()).unwrap()
+    }
+
     /// The keys of a config file that make a server a node.
     pub fn config(&self) -> String {
         format!("redis = '{}'\nadvertise = '127.0.0.1:0'\n", self.url())

@@ -97,7 +97,7 @@ fn a_node_that_has_lost_an_account_cannot_overwrite_it() {
 #[ignore = "needs Redis"]
 fn logins_fail_while_redis_is_frozen_and_saves_wait_for_it() {
     let redis = Redis::start();
-    let node = redis.node(LOGIN);
+    let [node, other] = [(); 2].map(|()| redis.node(LOGIN));
     let (mut player, _) = play(&node, "a");
     redis.signal("STOP");
     player.step_to(3);
@@ -106,10 +106,32 @@ fn logins_fail_while_redis_is_frozen_and_saves_wait_for_it() {
         Client::of(&node).ask("C_Login", json!({"uniqueId": "b"}), &["S_Login"])["loginOk"],
         0
     );
-    node.await_log("gave no answer");
+    // The third failure is later than any lease would last.
+    (0..3).for_each(|_| drop(node.await_log("the store failed")));
+    node.send_signal("STOP");
     redis.signal("CONT");
-    node.await_log("committed 1 saves");
-    assert_eq!(play(&redis.node(LOGIN), "a").1, 3);
+    let mut returning = Client::of(&other);
+    returning.send("C_Login", json!({"uniqueId": "a"}));
+    other.await_log("committed 0 saves and 1 queries");
+    node.send_signal("CONT");
+    let entry = returning.ask("C_EnterGame", json!({"name": "a"}), &["S_EnterGame"]);
+    assert_eq!(entry["player"]["posInfo"]["posX"], 3);
+}
+
+#[test]
+#[ignore = "needs Redis"]
+fn a_job_that_arrives_after_a_later_one_is_not_done() {
+    let redis = Redis::start();
+    let node = redis.node(LOGIN);
+    let _player = play(&node, "a");
+    let serial: Vec<String> =
+        ::redis::cmd("KEYS").arg("madang:job:*").query(&mut redis.client()).unwrap();
+    ::redis::cmd("SET").arg(&serial[0]).arg(1000).exec(&mut redis.client()).unwrap();
+    assert_eq!(
+        Client::of(&node).ask("C_Login", json!({"uniqueId": "b"}), &["S_Login"])["loginOk"],
+        0
+    );
+    node.await_log("a later job has been done");
 }
 
 #[test]

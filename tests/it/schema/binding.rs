@@ -59,6 +59,13 @@ fn positions_are_found_by_name() {
         );
     }
     check_move(
+        "M moveState = 1;",
+        "message M { V pos = 1; float speed = 2; }",
+        json!({"moveState": {"pos": {}, "speed": 2}}),
+        "moveState{pos{},speed:2.0}",
+        at([0.0; 3]),
+    );
+    check_move(
         "optional V pos = 1;",
         "",
         json!({"pos": {"Y": 2}}),
@@ -158,6 +165,52 @@ fn cells_with_skills_and_health_play_the_arena_in_the_schemas_own_numbers() {
         own.heard("a").iter().any(|packet| packet.starts_with("S_ChangeMap")),
         "it is put back"
     );
+}
+
+#[test]
+fn a_client_whose_moves_have_no_state_can_cast_again() {
+    let grid = GRID
+        .replace("State state = 2;", "")
+        .replace("message Info {", "message Info { State state = 3;");
+    let mut own = Own::new(&grid, "");
+    own.game.join("a").cast(1).face(Direction::Up);
+    own.game.advance(crate::ms(300));
+    own.game.player("a").cast(1);
+    assert_eq!(own.heard("a").iter().filter(|packet| packet.starts_with("S_Skill")).count(), 2);
+}
+
+const LOGIN: &str = "
+    message Hero { string name = 1; }
+    message C_LoginReq { uint64 accountId = 1; }
+    message S_LoginRes { bool ok = 1; repeated Hero heroes = 2; }
+    message C_CreatePlayer { string name = 1; }
+    message S_CreatePlayer { Hero hero = 1; }
+    message C_EnterGame { string name = 1; }";
+
+#[test]
+fn accounts_that_differ_in_the_last_of_64_bits_are_two() {
+    let mut own = Own::new(&format!("{GRID} {LOGIN}"), "");
+    for (who, id) in [("a", "76561198000000001"), ("b", "76561198000000002")] {
+        own.join(who);
+        own.send(who, "C_LoginReq", json!({"accountId": id}));
+        own.game.player(who).create_character(who);
+        assert_eq!(
+            own.heard(who),
+            ["S_LoginRes ok:true".into(), format!("S_CreatePlayer hero{{name:\"{who}\"}}")]
+        );
+    }
+}
+
+#[test]
+fn a_login_with_a_password_is_bound_only_when_the_config_waives_it() {
+    let schema =
+        format!("{GRID} {}", LOGIN.replace("accountId = 1;", "accountId = 1; string pw = 2;"));
+    let report = check_schema(&schema, "").unwrap();
+    assert!(
+        report.contains("\"C_LoginReq.pw\" = \"\"") && !report.contains("are saved"),
+        "{report}"
+    );
+    assert!(check_schema(&schema, "bind = { C_LoginReq.pw = '' }").unwrap().contains("are saved"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn the_rest_of_a_move_reaches_others_and_late_joiners() {
 
     // Its description has no `clip`, so a move follows.
     let others = format!(
-        "{{objectId:1,{pos},scale{{}}}},{{objectId:2,posInfo{{pos{{}},velocity{{}}}},scale{{}}}}"
+        "{{objectId:1,{pos},scale{{x:1.0,y:1.0,z:1.0}}}},{{objectId:2,posInfo{{pos{{}},velocity{{}}}},scale{{x:1.0,y:1.0,z:1.0}}}}"
     );
     assert_eq!(own.join("late")[1..], [format!("S_Spawn objects:[{others}]"), moved]);
 
@@ -92,4 +92,18 @@ fn a_client_of_another_protocol_cannot_forge_a_packet_of_the_schema() {
     own.heard("a");
     own.game.player("page").custom(id.into(), b"\x08\x01");
     assert_eq!(own.heard("a"), [""; 0]);
+}
+
+#[test]
+fn only_the_first_nested_object_of_a_relay_is_its_sender() {
+    let hit =
+        "message C_Hit { Info by = 1; Info on = 2; } message S_Hit { Info by = 1; Info on = 2; }";
+    let mut own = Own::new(&format!("{RUNNER} {hit}"), "relay = ['C_Hit']");
+    own.join("a");
+    own.send("a", "C_Hit", json!({"by": {"objectId": 8}, "on": {"objectId": 9}}));
+    let heard = own.heard("a").concat();
+    assert!(
+        heard.starts_with("S_Hit by{objectId:1,") && heard.ends_with("on{objectId:9}"),
+        "{heard}"
+    );
 }

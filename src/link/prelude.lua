@@ -13,6 +13,14 @@ end
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
+-- If no node has been heard for a second, it is Redis that was away. The nodes keep their leases,
+-- and so their accounts, long enough to make the saves that they kept meanwhile.
+if now - tonumber(redis.call('GETSET', 'madang:heard', now) or now) > 1000 then
+  for _, identity in ipairs(redis.call('ZRANGE', 'madang:leases', 0, -1)) do
+    redis.call('ZADD', 'madang:leases', now + LEASE, identity)
+  end
+end
+
 local function is_alive(identity)
   return tonumber(redis.call('ZSCORE', 'madang:leases', identity) or 0) > now
 end
@@ -47,6 +55,6 @@ local function renew(number)
     return false
   end
   redis.call('HSET', 'madang:numbers', me, number)
-  redis.call('ZADD', 'madang:leases', now + job.lease, me)
+  redis.call('ZADD', 'madang:leases', now + LEASE, me)
   return true
 end

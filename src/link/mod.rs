@@ -1,6 +1,7 @@
 //! A connection to Redis that never waits long, and is made again after a failure. All that goes
 //! over it is a Lua script with one JSON argument, which Redis runs whole.
 
+use crate::engine::bulletin::LEASE;
 use crate::engine::job::{AccountKey, AccountKind, Hold};
 use crate::world::RoomId;
 use anyhow::{Context, Result};
@@ -18,7 +19,8 @@ const FORMAT: u32 = 1;
 pub fn script(body: &str) -> Script {
     let prelude = include_str!("prelude.lua");
     Script::new(&format!(
-        "local FORMAT, ROOMS_PER_NODE = {FORMAT}, {}\n{prelude}\n{body}",
+        "local FORMAT, LEASE, ROOMS_PER_NODE = {FORMAT}, {}, {}\n{prelude}\n{body}",
+        LEASE.as_millis(),
         RoomId::PER_NODE
     ))
 }
