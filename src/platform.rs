@@ -70,22 +70,6 @@ pub fn give_way() {
     let _ = rustix::process::nice(10);
 }
 
-/// The C library's `send` and `recv` are cancellation points, which costs two atomic operations
-/// for each call in a process that has threads. On Linux these go to the kernel directly.
-pub fn send(stream: &mut TcpStream, bytes: &[u8]) -> io::Result<usize> {
-    #[cfg(target_os = "linux")]
-    return Ok(rustix::net::send(stream, bytes, rustix::net::SendFlags::NOSIGNAL)?);
-    #[cfg(not(target_os = "linux"))]
-    io::Write::write(stream, bytes)
-}
-
-pub fn receive(stream: &mut TcpStream, buffer: &mut [u8]) -> io::Result<usize> {
-    #[cfg(target_os = "linux")]
-    return Ok(rustix::net::recv(stream, buffer, rustix::net::RecvFlags::empty())?.0);
-    #[cfg(not(target_os = "linux"))]
-    io::Read::read(stream, buffer)
-}
-
 /// glibc keeps freed memory that is not at the end of its heap, until it is told to let go.
 pub fn return_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

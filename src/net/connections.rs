@@ -9,7 +9,7 @@ use mio::net::TcpStream;
 use mio::{Interest, Registry, Token};
 use socket2::SockRef;
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, IoSlice};
+use std::io::{self, ErrorKind, IoSlice, Read, Write};
 use std::net::Shutdown;
 use std::rc::Rc;
 use std::time::Duration;
@@ -106,7 +106,7 @@ impl Connections {
         let Some(connection) = self.of(id) else { return false };
         connection.readable = match &mut connection.pipe {
             Pipe::WebSocket(socket) => socket.read(id, buffer.len(), engine),
-            Pipe::Tcp(stream) => match platform::receive(stream, buffer) {
+            Pipe::Tcp(stream) => match stream.read(buffer) {
                 Ok(count @ 1..) => {
                     engine.receive(id, &buffer[..count]);
                     count == buffer.len() || connection.ending || !platform::SHORT_IO_IS_FINAL
@@ -181,7 +181,7 @@ pub fn write_all_it_takes(stream: &mut TcpStream, header: &[u8], body: &[u8]) ->
     let mut written: usize = 0;
     loop {
         let result = match written.checked_sub(header.len()) {
-            Some(of_body) => platform::send(stream, &body[of_body..]),
+            Some(of_body) => stream.write(&body[of_body..]),
             // `sendmsg` goes to the socket directly, and `writev` by way of the file layer.
             None => stream.try_io(|| {
                 SockRef::from(&*stream).send_vectored(&[&header[written..], body].map(IoSlice::new))

@@ -4,9 +4,10 @@ use super::protobuf::name_of;
 use super::{
     Codec, Device, Entry, Frame, Framing, Malformed, Pings, Profile, Reply, Request, Sight,
 };
-use crate::world::{Command, ErrorCode, Event, Move, Refusal, Vec3};
+use crate::world::{Command, ErrorCode, Event, GameObject, Move, Refusal, Vec3};
 use prost::Message;
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -186,12 +187,13 @@ impl Codec for Envelope {
 
     fn encode(&self, event: Event, out: &mut Vec<u8>) {
         let Event::Snapshot(players) = event else { return };
-        let users = players.iter().map(|&(player, at)| proto::UserLocation {
-            id: name_of(player, player.id().number() as i32),
-            player_id: Some(player.skin.unwrap_or(player.id().number()) % SKINS),
-            x: Some(at.x),
-            y: Some(at.z),
-        });
+        let users =
+            players.iter().zip(list_ids(players)).map(|(&(player, at), id)| proto::UserLocation {
+                id,
+                player_id: Some(player.skin.unwrap_or(player.id().number()) % SKINS),
+                x: Some(at.x),
+                y: Some(at.z),
+            });
         Framing::Envelope.put_message(
             out,
             LOCATION_UPDATE,
@@ -227,4 +229,23 @@ impl Codec for Envelope {
             _ => {}
         }
     }
+}
+
+/// Clients tell players apart by these alone. A device's id is unique, but any other player may
+/// have taken a name that is in use, and is then listed with its number after it.
+fn list_ids(players: &[(&GameObject, Vec3)]) -> impl Iterator<Item = String> {
+    let all = || players.iter().map(|&(player, _)| player);
+    let is_device = |player: &GameObject| player.skin.is_some();
+    let mut taken = HashSet::new();
+    if !all().all(is_device) {
+        taken.extend(all().filter(|player| is_device(player)).map(|device| device.name.clone()));
+    }
+    all().map(move |player| {
+        let number = player.id().number();
+        let mut id = name_of(player, number as i32);
+        while !is_device(player) && !taken.insert(id.clone()) {
+            id = format!("{id}#{number}");
+        }
+        id
+    })
 }

@@ -238,3 +238,18 @@ fn clients_of_every_protocol_in_one_room_see_each_other_move() {
     }
     assert_eq!(game.join_as("late", Pdl).view().count(), 7);
 }
+
+#[test]
+fn players_who_share_a_name_have_different_ids_in_a_list() {
+    let mut game = Game::new("protocol = 'envelope-seq'");
+    for client in ["first", "second"] {
+        let mut hello = madang::testing::Hello::default();
+        hello.name = "twin".into();
+        game.connect(client, Protocol::Mmo).hello(hello).join_any("");
+    }
+    game.join("twin");
+    game.advance(ms(100));
+    let mut ids: Vec<_> = game.player("twin").view().map(|seen| seen.name.clone()).collect();
+    ids.sort();
+    assert_eq!(ids, ["twin", "twin#2", "twin#4"]);
+}

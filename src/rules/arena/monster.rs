@@ -1,6 +1,6 @@
 //! Monsters: asleep until a player comes near, then searching, chasing and attacking.
 
-use super::Arena;
+use super::{Arena, MonsterSettings};
 use madang::{Cell, Kind, Move, ObjectId, Room, State, Timer};
 use std::time::Duration;
 
@@ -72,7 +72,7 @@ impl Arena {
         here: Cell,
         target: ObjectId,
     ) -> Option<Duration> {
-        let settings = self.settings.monster.clone();
+        let MonsterSettings { damage, attack_ms, give_up, speed, .. } = self.settings.monster;
         let there = room.object(target)?.cell();
         if let Some(direction) = here.direction_to(there) {
             let (pose, turn) =
@@ -80,16 +80,16 @@ impl Arena {
             if pose.after(turn) != pose {
                 room.move_object(id, turn);
             }
-            self.hurt(room, target, id, settings.damage.into());
+            self.hurt(room, target, id, damage.into());
             room.cast(id, ATTACK_SKILL);
-            return Some(millis(settings.attack_ms.get()));
+            return Some(millis(attack_ms.get()));
         }
-        let next = *room.find_path(here, there, settings.give_up)?.first()?;
+        let next = *room.find_path(here, there, give_up)?.first()?;
         room.move_object(
             id,
             Move::to(next).facing(here.direction_to(next)?).in_state(State::Moving),
         );
-        Some(Duration::from_secs(1) / u32::from(settings.speed.get()))
+        Some(Duration::from_secs(1) / u32::from(speed.get()))
     }
 
     /// Its first search comes at a random moment, so that a crowd does not search all at once.

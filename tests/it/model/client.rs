@@ -18,6 +18,8 @@ pub struct Client {
     pub is_rogue: bool,
     pub is_reading: bool,
     is_writing: bool,
+    /// Its experience and position when it last logged out, unless it may have played since.
+    pub left_as: Option<(i32, Option<Vec3>)>,
 }
 
 impl Client {
@@ -34,6 +36,7 @@ impl Client {
             is_rogue,
             is_reading,
             is_writing,
+            left_as: None,
         }
     }
 
@@ -78,6 +81,7 @@ impl Client {
         use CloseReason::*;
         let mut player = game.player(&self.name);
         let here = player.object().map(|object| object.cell()).unwrap_or_default();
+        self.left_as.take_if(|_| player.closed().is_none());
         match *deed {
             Deed::Move(quarters) => {
                 let [x, y, z] = quarters.map(|n| f32::from(n) / 4.0);
@@ -114,10 +118,12 @@ impl Client {
             }
             Deed::WriteAll => (self.is_writing, _) = (true, player.write_only(None)),
             Deed::Flood => {
+                // One whose connection has dropped is not heard, and its place is kept.
+                let is_heard = self.is_sound() && (!self.said_hello || self.offences.is_empty());
                 self.offences.push(Flood);
                 player.send(&self.frame(99, &[]).repeat(FLOOD_FRAMES + 1));
                 assert!(
-                    !self.is_sound() || player.object().is_none(),
+                    !is_heard || player.object().is_none(),
                     "{} floods, and plays on",
                     self.name
                 );

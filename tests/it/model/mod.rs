@@ -184,13 +184,13 @@ impl Run<'_> {
                 .object()
                 .map(|it| (it.stats.exp, (!self.script.arena).then_some(it.pose.position)))
         };
-        let before = state(game, &client.name);
+        client.left_as = state(game, &client.name).or(client.left_as);
         if client.protocol != Protocol::Mmo {
             game.player(&client.name).disconnect();
         }
         client.log_in(game);
         game.set_flushing(true);
-        if let (Some(before), Some(after)) = (before, state(game, &client.name)) {
+        if let (Some(before), Some(after)) = (client.left_as, state(game, &client.name)) {
             assert_eq!(before, after, "{} came back as another", client.name);
         }
         game.set_flushing(false);

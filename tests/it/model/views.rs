@@ -1,9 +1,9 @@
 //! Each client's view against the truth, once all has been written.
 
 use super::Client;
-use madang::testing::{Game, Player};
+use madang::testing::{Game, Player, Seen};
 use madang::{GameObject, Move, Pose, Protocol, Vec3};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 /// Lists are checked only once everyone is `at_rest`, since they project players ahead.
 pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>, at_rest: bool) {
@@ -58,16 +58,14 @@ fn check_list<'a>(
     let name = |o: &GameObject| {
         if o.name.is_empty() { format!("Player_{}", o.id().number()) } else { o.name.clone() }
     };
-    let truth: BTreeMap<_, _> =
-        in_sight.map(|o| (name(o), Vec3 { y: 0.0, ..o.pose.position })).collect();
+    let sorted = |mut list: Vec<(String, Vec3)>| {
+        list.sort_by(|a, b| (&a.0, a.1.x, a.1.z).partial_cmp(&(&b.0, b.1.x, b.1.z)).unwrap());
+        list
+    };
+    let truth = in_sight.map(|o| (name(o), Vec3 { y: 0.0, ..o.pose.position })).collect();
     player.move_to(own.pose.position);
-    assert_eq!(
-        player
-            .view()
-            .map(|seen| (seen.name.clone(), seen.pose.position))
-            .collect::<BTreeMap<_, _>>(),
-        truth
-    );
+    let listed = |seen: &Seen| (seen.name.split('#').next().unwrap().into(), seen.pose.position);
+    assert_eq!(sorted(player.view().map(listed).collect()), sorted(truth));
 }
 
 /// A pose, less what `protocol` cannot say.
