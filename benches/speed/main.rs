@@ -85,7 +85,7 @@ fn main() -> anyhow::Result<()> {
     case("ws-sizes", &|| websocket::by_room_size(&args))?;
     case("watched", &|| websocket::watched(&args))?;
     case("idle", &idle::run)?;
-    case("overload", &|| overload::run(&args))?;
+    case("overload", &overload::run)?;
     case("redis-relay", &|| cluster::relay(&args))?;
     case("redis-joins", &cluster::joins)?;
     case("redis-traffic", &cluster::traffic)?;

@@ -1,7 +1,7 @@
 //! Running a server on one core and the bots on another, and reading what each used.
 
 use anyhow::{Context, Result, ensure};
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -12,6 +12,20 @@ const LAST_LINE: &str = "connect your client";
 const SERVER_CORE: usize = 0;
 const BOTS_CORE: usize = 1;
 
+fn on_core<T: Send>(core: usize, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let cores = core_affinity::get_core_ids().unwrap_or_default();
+    let &core = cores.get(core).context("the benchmark needs two cores")?;
+    let pinned = || {
+        ensure!(core_affinity::set_for_current(core), "cannot pin a thread to a core");
+        work()
+    };
+    thread::scope(|scope| scope.spawn(pinned).join().expect("the work does not panic"))
+}
+
+pub fn on_bots_core<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    on_core(BOTS_CORE, work)
+}
+
 /// A child process, which ends with this value.
 struct Process(Child);
 
@@ -19,15 +33,7 @@ impl Process {
     /// A child inherits the core of the thread that starts it.
     fn start(command: &mut Command, args: &str, core: usize) -> Result<Process> {
         command.args(args.split_whitespace()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let cores = core_affinity::get_core_ids().unwrap_or_default();
-        let &core = cores.get(core).context("the benchmark needs two cores")?;
-        thread::scope(|scope| {
-            let starter = scope.spawn(|| {
-                ensure!(core_affinity::set_for_current(core), "cannot pin a process to a core");
-                Ok(Process(command.spawn()?))
-            });
-            starter.join().expect("starting a process does not panic")
-        })
+        on_core(core, || Ok(Process(command.spawn()?)))
     }
 
     /// The lines of standard error up to one that contains `text`, the last first. Later ones are
@@ -73,7 +79,12 @@ impl Server {
 
     pub fn with_blocked_log(flags: &str) -> Result<Server> {
         let mut process = Process::start(Command::new(MADANG).args(SERVE), flags, SERVER_CORE)?;
-        Ok(Server { banner: process.read_up_to(LAST_LINE)?, process })
+        let banner = process.read_up_to(LAST_LINE)?;
+        // Nobody reads the pipe, and this fills it. It fails once the server has gone.
+        let mut pipe =
+            fs::File::options().write(true).open(format!("/proc/{}/fd/2", process.0.id()))?;
+        thread::spawn(move || io::copy(&mut io::repeat(b'\n'), &mut pipe));
+        Ok(Server { banner, process })
     }
 
     pub fn with_open_files(limit: u32, flags: &str) -> Result<Server> {
@@ -124,13 +135,6 @@ impl Server {
 
     pub fn open_files(&self) -> Result<usize> {
         Ok(fs::read_dir(format!("/proc/{}/fd", self.process.0.id()))?.count())
-    }
-
-    pub fn is_blocked_on_a_pipe(&self) -> Result<bool> {
-        let mut threads = fs::read_dir(format!("/proc/{}/task", self.process.0.id()))?.flatten();
-        Ok(threads.any(|it| {
-            fs::read_to_string(it.path().join("wchan")).is_ok_and(|at| at.contains("pipe_write"))
-        }))
     }
 
     pub fn signal(&self, name: &str) -> Result<()> {

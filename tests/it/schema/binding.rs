@@ -1,12 +1,11 @@
-//! The ways that real schemas differ, and what is said of one that does not bind.
+//! The ways that real schemas differ.
 
-use super::{Own, RUNNER, schema_text};
-use crate::process::{self, Server};
+use super::Own;
 use madang::{Cell, Direction, Kind, Protocol, Vec3};
 use serde_json::{Value, json};
 
 /// A schema in which `fields` are all of a move, and stand in an object's description after `id`.
-fn around(id: &str, fields: &str, more: &str) -> String {
+pub fn around(id: &str, fields: &str, more: &str) -> String {
     format!(
         "message Info {{ {id} = 100; {fields} }} message S_EnterGame {{ Info player = 1; }}
          message S_Spawn {{ repeated Info objectList = 1; }}
@@ -117,7 +116,7 @@ fn an_id_has_many_names_and_types() {
     }
 }
 
-const GRID: &str = "
+pub const GRID: &str = "
     enum GameObjectType { NONE_OBJECT = 0; NPC = 1; PLAYER = 2; PROJECTILE = 5; }
     enum MoveDir { NONE = 0; LEFT = 1; RIGHT = 2; UP = 3; DOWN = 4; }
     enum State { STATE_MOVING = 0; STATE_IDLE = 1; STATE_SKILL = 2; }
@@ -179,7 +178,7 @@ fn a_client_whose_moves_have_no_state_can_cast_again() {
     assert_eq!(own.heard("a").iter().filter(|packet| packet.starts_with("S_Skill")).count(), 2);
 }
 
-const LOGIN: &str = "
+pub const LOGIN: &str = "
     message Hero { string name = 1; }
     message C_LoginReq { uint64 accountId = 1; }
     message S_LoginRes { bool ok = 1; repeated Hero heroes = 2; }
@@ -199,18 +198,6 @@ fn accounts_that_differ_in_the_last_of_64_bits_are_two() {
             ["S_LoginRes ok:true".into(), format!("S_CreatePlayer hero{{name:\"{who}\"}}")]
         );
     }
-}
-
-#[test]
-fn a_login_with_a_password_is_bound_only_when_the_config_waives_it() {
-    let schema =
-        format!("{GRID} {}", LOGIN.replace("accountId = 1;", "accountId = 1; string pw = 2;"));
-    let report = check_schema(&schema, "").unwrap();
-    assert!(
-        report.contains("\"C_LoginReq.pw\" = \"\"") && !report.contains("are saved"),
-        "{report}"
-    );
-    assert!(check_schema(&schema, "bind = { C_LoginReq.pw = '' }").unwrap().contains("are saved"));
 }
 
 #[test]
@@ -234,13 +221,13 @@ fn a_long_list_is_split() {
     assert_eq!(own.game.player("late").view().count(), 301);
 }
 
-const ODD: &str = "
+pub const ODD: &str = "
     message Who { int32 num = 1; float a = 2; float b = 3; int32 look = 4; }
     message S_Welcome { Who who = 1; }
     message C_Move { float a = 1; float b = 2; }
     message S_Move { Who who = 1; }";
 
-const ODD_CONFIG: &str = "
+pub const ODD_CONFIG: &str = "
     [bind]
     S_Welcome = 'S_EnterGame'
     'Who.num' = 'objectId'
@@ -258,79 +245,6 @@ fn the_config_names_what_the_guess_misses() {
     assert_eq!(own.heard("a"), ["S_Move who{num:1,a:1.0,b:2.0,look:3}"]);
 }
 
-/// What `madang check` prints, or else its error.
-fn check(files: &[(&str, &[u8])], config: &str) -> Result<String, String> {
-    let folder = tempfile::tempdir().unwrap();
-    let config = format!("schema = 'Protocol.proto'\n{config}");
-    for (name, bytes) in [files, &[("madang.toml", config.as_bytes())]].concat() {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-    }
-    let output =
-        process::run(&["check", "--config", folder.path().join("madang.toml").to_str().unwrap()]);
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
-fn check_schema(declarations: &str, config: &str) -> Result<String, String> {
-    check(&[("Protocol.proto", schema_text(declarations).as_bytes())], config)
-}
-
-#[test]
-fn check_says_what_is_bound_and_what_is_ignored() {
-    let report = check_schema(RUNNER, "").unwrap();
-    for line in [
-        "C_Move (3): bound as C_Move\n    posInfo.pos.x: x\n",
-        "    posInfo.speed: passed on\n    clip: passed on\n    objectId: id\n",
-        "    objects[].posInfo.pos.x: x\n",
-        "    player.skin: unused\n",
-        "C_Chat (5): ignored; --relay C_Chat would pass it to the room as S_Chat\n",
-        "C_Buy (9): ignored\n",
-        "play roam",
-    ] {
-        assert!(report.contains(line), "{line:?} is not in {report}");
-    }
-    let ours =
-        check(&[("Protocol.proto", include_bytes!("../../../proto/mmo.proto"))], "").unwrap();
-    assert!(ours.contains("play arena") && ours.contains("players are saved"), "{ours}");
-}
-
-#[test]
-fn a_file_is_read_as_an_editor_on_windows_saved_it() {
-    let imports = "import 'google/protobuf/timestamp.proto'; import 'Types.proto';";
-    let main = schema_text(&format!("{imports}\r\n{}", around("int32 id", "P pos = 1;", "")));
-    let types = b"syntax = 'proto3'; package game; // \xc0\xa7\xc4\xa1\r\nmessage P { int32 x = 1; int32 y = 2; }";
-    let report = check(
-        &[("Protocol.proto", format!("\u{feff}{main}").as_bytes()), ("Types.proto", types)],
-        "",
-    );
-    assert!(report.unwrap().contains("5 messages bound"));
-}
-
-#[test]
-fn what_cannot_be_served_is_refused_with_its_remedy() {
-    for (declarations, config, message) in [
-        (
-            ODD,
-            "",
-            "C_Move has no position. Name the fields in the config file:\n  [bind]\n  \"C_Move.yourField\" = \"posX\"",
-        ),
-        (ODD, &ODD_CONFIG.replace("S_Welcome =", "#"), "YourMessage = \"S_EnterGame\""),
-        (ODD, "bind = { Who.nmu = 'id' }", "the schema has no \"Who.nmu\""),
-        (ODD, "constants = { Who.look = 'red' }", "does not fit \"Who.look\""),
-        (RUNNER, "relay = ['C_Skill']", "S_Skill is the server's to send"),
-        (RUNNER, "relay = ['C_Buy']", "not a C_X that has a twin"),
-        (RUNNER, "entry = 'login'", "no message with an id is called C_Login"),
-        (
-            "message C_Any { Nothing n = 1; }",
-            "",
-            "Protocol.proto:2:17: name 'Nothing' is not defined",
-        ),
-    ] {
-        let error = check_schema(declarations, config).unwrap_err();
-        assert!(error.contains(message), "{error}");
-    }
-}
-
 #[test]
 fn a_schema_that_nests_without_end_is_bound_at_once() {
     let layer = |n: u32| {
@@ -341,13 +255,4 @@ fn a_schema_that_nests_without_end_is_bound_at_once() {
     let layers: String = (0..30).map(layer).collect();
     let mut own = Own::new(&around("int32 id", "V pos = 1; L0 deep = 2;", &layers), "");
     assert_eq!(own.join("a").len(), 2);
-}
-
-#[test]
-fn the_log_says_once_how_to_relay_an_ignored_packet() {
-    let server =
-        Server::start(concat!("schema = '", env!("CARGO_MANIFEST_DIR"), "/examples/dice.proto'"));
-    server.connect().send(&[4, 0, 7, 0, 4, 0, 7, 0, 4, 0, 5, 0]);
-    assert!(server.await_log("ignored;").contains("C_Chat (7): ignored; --relay C_Chat"));
-    assert!(server.await_log("ignored;").contains("C_Roll"));
 }

@@ -2,6 +2,7 @@
 
 mod binding;
 mod passing;
+mod reports;
 
 use madang::testing::Game;
 use prost::Message;
