@@ -28,8 +28,10 @@ pub fn run() -> Result<()> {
 /// The first ten bots fill the crowd's last room, and the next ten have one of their own.
 fn measure(name: &str, server: &Server, clients: usize, secs: u64) -> Result<()> {
     let address = server.address_of("listening")?;
-    let crowd =
-        (10..clients).map(|_| TcpStream::connect(address)).collect::<Result<Vec<_>, _>>()?;
+    // Each waits for its entry, or the bare loop's short backlog would overflow.
+    let enter =
+        |_| TcpStream::connect(address).and_then(|socket| socket.peek(&mut [0]).map(|_| socket));
+    let crowd = (10..clients).map(enter).collect::<Result<Vec<_>, _>>()?;
     let probes = || Bots::enter(server, &format!("--protocol pdl --clients 10 --secs {secs}"));
     let (among, beside) = (probes()?, probes()?);
     let cpu = server.cpu_time()?;

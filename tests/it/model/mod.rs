@@ -27,8 +27,9 @@ pub fn sees_by_events(protocol: Protocol) -> bool {
 /// Small, so that players keep meeting. A wall cuts off its last column.
 const MAP: &str = "-2\n4\n-1\n2\n0000010\n0100010\n0000010\n0001010";
 
-/// Longer than a place is kept, or a failed save waits.
-const SETTLING: Duration = Duration::from_secs(2);
+/// Longer than an unfinished frame is waited for and a place is then kept, so that nobody leaves
+/// between the last list of locations and its check.
+const SETTLING: Duration = Duration::from_millis(5200);
 
 struct Run<'a> {
     script: &'a Script,
