@@ -210,6 +210,7 @@ fn with_a_bad_disk_play_goes_on_logins_fail_and_the_newest_save_is_kept() {
         assert_eq!(game.player("b").closed(), Some(StoreFailed));
         game.player("a").step(Right).disconnect();
         game.set_disk(Disk::Failing);
+        game.advance(ms(1000));
         game.set_disk(Disk::Working);
         assert_eq!(alice(&mut game, "a").me().unwrap().pose.position.cell(), Cell::new(4, 0));
     }
