@@ -2,4 +2,4 @@
 
 use madang_fuzz::model::{Script, play};
 
-libfuzzer_sys::fuzz_target!(|script: Script| _ = play(&script, None));
+libfuzzer_sys::fuzz_target!(|script: Script| drop(play(&script, None)));
