@@ -4,7 +4,7 @@ use super::values::Slot;
 use crate::world::{Direction, Kind, State};
 
 /// A message that has a meaning, called as in the tutorial.
-#[derive(Clone, Copy, Debug, PartialEq, strum::EnumCount, strum::EnumIter)]
+#[derive(Clone, Copy, Debug, PartialEq, strum::EnumCount)]
 pub enum Role {
     SEnterGame,
     SLeaveGame,
@@ -35,7 +35,19 @@ pub enum Role {
 
 impl Role {
     pub fn is_request(self) -> bool {
-        self.to_string().starts_with('C')
+        use Role::*;
+        matches!(
+            self,
+            CMove
+                | CRotate
+                | CAnimation
+                | CSkill
+                | CLeaveGame
+                | CLogin
+                | CCreatePlayer
+                | CEnterGame
+                | CPong
+        )
     }
 
     /// Without the leading `c` or `s`.

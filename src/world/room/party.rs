@@ -62,9 +62,7 @@ impl Room<'_> {
     /// Sends a custom packet to one player, about an object or none.
     pub fn send_to(&mut self, player: ObjectId, about: Option<ObjectId>, kind: i32, data: &[u8]) {
         check_size(data);
-        if let Some(client) = self.object(player).and_then(|player| player.client) {
-            self.sink.emit(self.id, Audience::One(client), Event::Custom { about, kind, data });
-        }
+        self.tell_player(player, Event::Custom { about, kind, data });
     }
 
     /// Sends a packet of the user's own schema to the whole room.
@@ -76,9 +74,7 @@ impl Room<'_> {
     /// Sends a packet of the user's own schema to one player.
     pub fn send_packet_to(&mut self, player: ObjectId, id: u16, body: &[u8]) {
         check_size(body);
-        if let Some(client) = self.object(player).and_then(|player| player.client) {
-            self.sink.emit(self.id, Audience::One(client), Event::Packet { id, body });
-        }
+        self.tell_player(player, Event::Packet { id, body });
     }
 
     /// For a packet that the rules have left.
@@ -104,6 +100,12 @@ impl Room<'_> {
     /// move, use [`Self::put_back`].
     pub fn refuse(&mut self, why: &'static str) {
         self.shared.refusal = Some(ErrorCode::Refused.because(why));
+    }
+
+    fn tell_player(&mut self, player: ObjectId, event: Event) {
+        if let Some(client) = self.object(player).and_then(|player| player.client) {
+            self.sink.emit(self.id, Audience::One(client), event);
+        }
     }
 
     pub(super) fn tell_status(&mut self, audience: Audience) {
