@@ -17,6 +17,7 @@ mod model;
 mod monsters;
 mod process;
 mod properties;
+mod released;
 mod resume;
 mod rooms;
 mod saving;

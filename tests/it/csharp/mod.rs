@@ -9,18 +9,18 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-fn in_repo(path: &str) -> PathBuf {
+pub fn in_repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// All files and folders below `folder`.
-fn walk(folder: &Path) -> Vec<PathBuf> {
+pub fn walk(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path());
     entries.flat_map(|path| walk(&path).into_iter().chain([path])).collect()
 }
 
 #[track_caller]
-fn stdout_of(command: &mut Command) -> String {
+pub fn stdout_of(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
     assert!(output.status.success(), "{stderr}\n{stdout:.5000}");
@@ -28,7 +28,7 @@ fn stdout_of(command: &mut Command) -> String {
 }
 
 #[track_caller]
-fn generate(schema: &Path, flags: &[&str]) -> TempDir {
+pub fn generate(schema: &Path, flags: &[&str]) -> TempDir {
     let out = tempfile::tempdir().unwrap();
     let mut command = Command::new(process::PROGRAM);
     stdout_of(command.args(["gen", "csharp"]).arg(schema).arg("--out").arg(out.path()).args(flags));
@@ -36,16 +36,16 @@ fn generate(schema: &Path, flags: &[&str]) -> TempDir {
 }
 
 /// A folder of assemblies. Each can see those that were compiled before it.
-struct Project(TempDir);
+pub struct Project(TempDir);
 
 impl Project {
-    fn new() -> Project {
+    pub fn new() -> Project {
         Project(tempfile::tempdir().unwrap())
     }
 
     /// `sources` are files and folders. A warning is an error, and so is an overflow at run time.
     #[track_caller]
-    fn compile(self, name: &str, sources: &[PathBuf], flags: &[&str]) -> Project {
+    pub fn compile(self, name: &str, sources: &[PathBuf], flags: &[&str]) -> Project {
         let with_extension = |paths: Vec<PathBuf>, extension: &'static str| {
             paths.into_iter().filter(move |path| path.extension().is_some_and(|it| it == extension))
         };
@@ -67,7 +67,7 @@ impl Project {
 
     /// Runs the tests of the class that the first argument names.
     #[track_caller]
-    fn run(&self, args: &[&str]) -> String {
+    pub fn run(&self, args: &[&str]) -> String {
         let mut mono = Command::new("mono");
         stdout_of(mono.args(["--debug", "Tests.exe"]).args(args).current_dir(&self.0))
     }
