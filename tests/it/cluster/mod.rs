@@ -23,7 +23,7 @@ impl Redis {
     }
 
     /// Redis cannot pick a port, and another test may take a free one first.
-    fn with(port_flag: &str, flags: &[&str]) -> Redis {
+    pub fn with(port_flag: &str, flags: &[&str]) -> Redis {
         let free = || TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         (0..5).find_map(|_| Redis::on(free(), port_flag, flags)).expect("Redis does not start")
     }
@@ -79,7 +79,7 @@ impl Drop for Redis {
 }
 
 /// An `mmo` client, in JSON over WebSocket.
-struct Client(WebSocket<TcpStream>);
+pub struct Client(WebSocket<TcpStream>);
 
 impl Client {
     fn open(url: &str) -> Client {
@@ -90,11 +90,11 @@ impl Client {
         Client(tungstenite::client(request, stream).unwrap().0)
     }
 
-    fn of(node: &Server) -> Client {
+    pub fn of(node: &Server) -> Client {
         Client::open(&format!("ws://{}/", node.listeners[1].1))
     }
 
-    fn hello(node: &Server) -> Client {
+    pub fn hello(node: &Server) -> Client {
         Client::of(node).greet()
     }
 
@@ -103,12 +103,12 @@ impl Client {
         self
     }
 
-    fn send(&mut self, kind: &str, data: Value) {
+    pub fn send(&mut self, kind: &str, data: Value) {
         self.0.send(json!({"type": kind, "data": data}).to_string().into()).unwrap();
     }
 
     /// The data of the next packet that is one of `kinds`; null if the connection ends first.
-    fn next(&mut self, kinds: &[&str]) -> Value {
+    pub fn next(&mut self, kinds: &[&str]) -> Value {
         while let Ok(tungstenite::Message::Text(text)) = self.0.read() {
             let mut packet: Value = serde_json::from_str(&text).unwrap();
             if kinds.iter().any(|kind| packet["type"] == *kind) {
@@ -118,7 +118,7 @@ impl Client {
         Value::Null
     }
 
-    fn ask(&mut self, kind: &str, data: Value, answers: &[&str]) -> Value {
+    pub fn ask(&mut self, kind: &str, data: Value, answers: &[&str]) -> Value {
         self.send(kind, data);
         self.next(&[answers, &["S_Error"]].concat())
     }
@@ -132,7 +132,7 @@ impl Client {
     }
 
     /// Returns the new room's id.
-    fn create(&mut self, name: &str, capacity: u32) -> Value {
+    pub fn create(&mut self, name: &str, capacity: u32) -> Value {
         self.enter("C_CreateRoom", json!({"name": name, "capacity": capacity}))["room"]["roomId"]
             .take()
     }

@@ -3,6 +3,7 @@
 //! The files beside each module record a release. They are added to, and never changed.
 
 mod protos;
+mod saves;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
