@@ -4,6 +4,7 @@
 
 mod protos;
 mod saves;
+mod settings;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
