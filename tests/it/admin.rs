@@ -8,7 +8,7 @@ use std::process::Command;
 const HELLO_WITH_TOKEN_AND_JOIN: &str = "0e00 6400 0801 1a06736563726574  0400 7100";
 const S_ROOM: u16 = 115;
 
-fn call(
+pub fn call(
     server: &Server,
     method: &str,
     path: &str,

@@ -2,6 +2,7 @@
 //!
 //! The files beside each module record a release. They are added to, and never changed.
 
+mod admin;
 mod protos;
 mod saves;
 mod settings;
