@@ -3,6 +3,7 @@
 //! The files beside each module record a release. They are added to, and never changed.
 
 mod admin;
+mod api;
 mod csharp;
 mod protos;
 mod saves;
