@@ -4,7 +4,7 @@ use super::ledger::Knowledge;
 use super::line::Line;
 use crate::wire::Hello;
 use crate::wire::client::{Action, Notice, Watch};
-use crate::world::{RoomId, Wish};
+use crate::world::{JoinTarget, RoomId};
 use anyhow::{Result, bail};
 
 pub struct Bot {
@@ -29,8 +29,8 @@ impl Bot {
         redirects: u32,
     ) -> Bot {
         let wish = |id| match id {
-            0 => Wish::Any { rules: String::new() },
-            _ => Wish::Room { id: RoomId(id), password: String::new() },
+            0 => JoinTarget::Any { rules: String::new() },
+            _ => JoinTarget::Room { id: RoomId(id), password: String::new() },
         };
         let greeting = match room {
             Some(id) => vec![

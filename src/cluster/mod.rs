@@ -1,8 +1,8 @@
-//! The directory of nodes and rooms, in Redis: a `Report` goes in, and `News` comes back. It may
+//! The directory of nodes and rooms, in Redis: a `Report` goes in, and `DirectoryReply` comes back. It may
 //! block, so it is run on a thread of its own. `docs/scaling.md` lists the keys.
 
-use crate::engine::bulletin::{News, Node, PAGE, Report};
-use crate::link::{Link, hold_from_text, script};
+use crate::engine::bulletin::{DirectoryReply, Node, PAGE, Report};
+use crate::link::{Link, lease_from_text, script};
 use crate::world::{RoomId, RoomInfo};
 use anyhow::{Result, bail};
 use redis::Script;
@@ -33,7 +33,7 @@ impl Directory {
         self.number
     }
 
-    pub fn run(&mut self, report: Report) -> Result<News, String> {
+    pub fn run(&mut self, report: Report) -> Result<DirectoryReply, String> {
         self.report(report).map_err(|error| format!("{error:#}"))
     }
 
@@ -51,7 +51,7 @@ impl Directory {
     fn report(
         &mut self,
         Report { node, rooms, is_whole, pages, wants_nodes }: Report,
-    ) -> Result<News> {
+    ) -> Result<DirectoryReply> {
         self.serial += 1;
         let own = rooms.iter().filter(|(id, _)| id.node() == self.number);
         let rooms: Vec<_> = own
@@ -73,7 +73,7 @@ impl Directory {
             self.link.run(&REPORT, job)?
         else {
             self.lease()?;
-            return Ok(News {
+            return Ok(DirectoryReply {
                 number: self.number,
                 wants_whole: true,
                 nodes: None,
@@ -84,14 +84,14 @@ impl Directory {
         let page = |texts: &Texts| {
             texts.iter().map(|text| Ok(serde_json::from_str::<Listed>(text)?.into())).collect()
         };
-        Ok(News {
+        Ok(DirectoryReply {
             number: self.number,
             wants_whole: !in_step,
             nodes: wants_nodes
                 .then(|| nodes.iter().map(|text| serde_json::from_str(text)).collect())
                 .transpose()?,
             pages: pages.iter().map(page).collect::<Result<_>>()?,
-            wanted: wanted.iter().filter_map(|text| hold_from_text(text)).collect(),
+            wanted: wanted.iter().filter_map(|text| lease_from_text(text)).collect(),
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Logging in, and characters. The connection says who is acting; a request never does.
 
 use super::admission::Attempt;
-use super::bulletin::LEASE;
-use super::job::{Account, AccountKey, AccountKind, Answer, Hold, Owner, Query, Record, Saved};
+use super::bulletin::NODE_LEASE;
+use super::job::{Account, AccountKey, AccountKind, Answer, Lease, Owner, Query, Record, Saved};
 use super::seating::Persona;
 use super::session::Alarm;
 use super::{CloseReason, Engine, SessionId};
@@ -17,7 +17,7 @@ const DEVICE_SILENCE: Duration = Duration::from_secs(3);
 /// How often to ask again for an account that another node holds. After a lease's time, that node
 /// is alive and has not let go.
 const CLAIM_RETRY: Duration = Duration::from_millis(100);
-const CLAIM_PATIENCE: Duration = LEASE.saturating_add(Duration::from_millis(300));
+const CLAIM_PATIENCE: Duration = NODE_LEASE.saturating_add(Duration::from_millis(300));
 
 const DEVICE_IS_PLAYING: Refusal = ErrorCode::Invalid.because("that device is already playing");
 
@@ -76,7 +76,7 @@ impl Engine {
             .filter(|account| account.characters.len() < self.limits.max_characters);
         match account.filter(|_| is_valid) {
             Some(account) => {
-                self.ask(id, Query::CreateCharacter { hold: account.hold.clone(), name })
+                self.ask(id, Query::CreateCharacter { lease: account.lease.clone(), name })
             }
             None => self.refuse_character(id),
         }
@@ -100,19 +100,21 @@ impl Engine {
     pub(super) fn log_out(&mut self, id: SessionId) {
         let session = &mut self.sessions[id];
         if session.backlog.take().is_some() {
-            self.errands.withdraw(id);
+            self.store_queue.withdraw(id);
         }
         if let Some(login) = session.login.take() {
             self.online.remove(&login.key);
-            login.account.into_iter().for_each(|account| self.errands.release(account.hold));
+            login.account.into_iter().for_each(|account| self.store_queue.release(account.lease));
         }
     }
 
     /// Lets go of an account that another node wants or has taken, as for a second login here.
-    pub(super) fn surrender(&mut self, hold: Hold) {
-        let Some(&holder) = self.online.get(&hold.key) else { return self.errands.release(hold) };
+    pub(super) fn surrender(&mut self, lease: Lease) {
+        let Some(&holder) = self.online.get(&lease.key) else {
+            return self.store_queue.release(lease);
+        };
         // One that is still logging in is asked again.
-        if self.account(holder).is_some_and(|account| account.hold == hold)
+        if self.account(holder).is_some_and(|account| account.lease == lease)
             && !self.is_a_live_device(holder)
         {
             self.close(holder, CloseReason::Replaced);
@@ -175,7 +177,7 @@ impl Engine {
     }
 
     fn ask(&mut self, id: SessionId, query: Query) {
-        self.errands.ask(id, query);
+        self.store_queue.ask(id, query);
         self.sessions[id].backlog.get_or_insert_default();
         self.set_alarm(id, Alarm::Store, self.limits.store_timeout);
     }

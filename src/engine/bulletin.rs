@@ -1,12 +1,12 @@
 //! What a node tells the directory of a cluster, and what it is told. One [`Report`] is under way
 //! at a time, and each is also the node's heartbeat.
 
-use super::job::Hold;
+use super::job::Lease;
 use crate::world::{RoomId, RoomInfo};
 use std::time::Duration;
 
-/// A node that has not reported for this long is gone, with its rooms and its holds on accounts.
-pub const LEASE: Duration = Duration::from_secs(3);
+/// A node that has not reported for this long is gone, with its rooms and its leases on accounts.
+pub const NODE_LEASE: Duration = Duration::from_secs(3);
 
 /// With the longest names, a page of rooms is still well within a frame.
 pub const PAGE: usize = 100;
@@ -40,7 +40,7 @@ pub struct Report {
     pub wants_nodes: bool,
 }
 
-pub struct News {
+pub struct DirectoryReply {
     /// This node's number. It changes only if another took it while the directory was empty.
     pub number: u32,
     /// Whether the directory has missed a report, and needs a whole one.
@@ -49,5 +49,5 @@ pub struct News {
     /// One for each that was wanted, with one room more than [`PAGE`] if another follows.
     pub pages: Vec<Vec<RoomInfo>>,
     /// Accounts that another node is waiting for.
-    pub wanted: Vec<Hold>,
+    pub wanted: Vec<Lease>,
 }

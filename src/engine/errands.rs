@@ -2,7 +2,7 @@
 //! session's one query.
 
 use super::SessionId;
-use super::job::{Hold, Job, Owner, Query, Save};
+use super::job::{Job, Lease, Owner, Query, Save};
 use crate::world::Time;
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -11,10 +11,10 @@ use std::time::Duration;
 const RETRY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub struct Errands {
-    /// By owner and hold: a store that has lost its data gives out its numbers again.
+pub struct StoreQueue {
+    /// By owner and lease: a store that has lost its data gives out its numbers again.
     saves: BTreeMap<(Owner, Option<u64>), Save>,
-    releases: Vec<Hold>,
+    releases: Vec<Lease>,
     queries: Vec<(SessionId, Query)>,
     /// The number of saves in the job that is under way, if one is.
     under_way: Option<usize>,
@@ -24,13 +24,13 @@ pub struct Errands {
     behind_since: Option<Time>,
 }
 
-impl Errands {
+impl StoreQueue {
     pub fn save(&mut self, save: Save) {
-        self.saves.insert((save.owner, save.hold.token), save);
+        self.saves.insert((save.owner, save.lease.token), save);
     }
 
-    pub fn release(&mut self, hold: Hold) {
-        self.releases.extend(hold.token.map(|_| hold));
+    pub fn release(&mut self, lease: Lease) {
+        self.releases.extend(lease.token.map(|_| lease));
     }
 
     pub fn ask(&mut self, session: SessionId, query: Query) {
@@ -77,7 +77,7 @@ impl Errands {
         (self.under_way, self.retry_at) = (None, now + RETRY);
         self.behind_since.take_if(|_| saves.is_empty());
         for save in saves {
-            self.saves.entry((save.owner, save.hold.token)).or_insert(save);
+            self.saves.entry((save.owner, save.lease.token)).or_insert(save);
         }
     }
 }

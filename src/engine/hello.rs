@@ -52,7 +52,7 @@ impl Engine {
         };
         if session.link == Link::Up {
             session.link = Link::Closing(reason);
-            self.journal.parked(session, reason, self.now.time);
+            self.telemetry.parked(session, reason, self.now.time);
             self.world.rebind(seat, None, self.now.time, &mut self.fanout);
             self.unfinished.cancel(id);
             self.alarms.cancel((id, Alarm::Message));

@@ -13,7 +13,7 @@ impl Engine {
         let Some(session) = self.sessions.open_mut(id).filter(|session| session.is_up()) else {
             return;
         };
-        self.journal.counters.bytes_received += bytes.len() as u64;
+        self.telemetry.counters.bytes_received += bytes.len() as u64;
         session.last_heard = self.now.time;
         let framing = session.codec.profile().framing;
         let mut deframer = std::mem::take(&mut session.deframer);
@@ -49,9 +49,9 @@ impl Engine {
     /// Like [`Self::receive`], for a transport that delivers messages whole.
     pub fn receive_message(&mut self, id: SessionId, bytes: &[u8]) {
         self.alarms.cancel((id, Alarm::Message));
-        let frames = self.journal.counters.frames_received;
+        let frames = self.telemetry.counters.frames_received;
         self.receive(id, bytes);
-        if self.journal.counters.frames_received == frames {
+        if self.telemetry.counters.frames_received == frames {
             self.count_towards_flood(id);
         }
     }
@@ -75,7 +75,7 @@ impl Engine {
     }
 
     fn receive_frame(&mut self, id: SessionId, frame: Frame) {
-        self.journal.counters.frames_received += 1;
+        self.telemetry.counters.frames_received += 1;
         self.taps.received(id, frame.id, frame.body, self.now.unix_ms);
         let session = &mut self.sessions[id];
         if session.flood.count_frame(&self.limits, self.now.time) {

@@ -25,7 +25,7 @@ pub struct AccountKey {
 
 /// One login's right to write to an account. A later login, on any node, ends it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Hold {
+pub struct Lease {
     pub key: AccountKey,
     /// `None` from a store that only this process uses.
     pub token: Option<u64>,
@@ -52,7 +52,7 @@ pub struct Saved {
 #[derive(Debug)]
 pub struct Save {
     pub owner: Owner,
-    pub hold: Hold,
+    pub lease: Lease,
     pub state: Saved,
 }
 
@@ -66,7 +66,7 @@ pub struct Record {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Account {
-    pub hold: Hold,
+    pub lease: Lease,
     pub own: Record,
     pub characters: Vec<Record>,
     pub is_new: bool,
@@ -81,7 +81,7 @@ pub enum Query {
         by_force: bool,
     },
     CreateCharacter {
-        hold: Hold,
+        lease: Lease,
         name: String,
     },
 }
@@ -100,7 +100,7 @@ pub enum Answer {
 #[derive(Debug, Default)]
 pub struct Job {
     pub saves: Vec<Save>,
-    pub releases: Vec<Hold>,
+    pub releases: Vec<Lease>,
     pub queries: Vec<(SessionId, Query)>,
 }
 
@@ -108,8 +108,8 @@ pub struct Job {
 pub struct Outcome {
     /// One for each query.
     pub answers: Vec<Answer>,
-    /// The holds whose saves were refused, because a later login has the account.
-    pub lost: Vec<Hold>,
+    /// The leases whose saves were refused, because a later login has the account.
+    pub lost: Vec<Lease>,
 }
 
 pub struct Done {

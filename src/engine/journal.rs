@@ -69,7 +69,7 @@ pub struct Closure {
 const RECENT_CLOSES: usize = 100;
 
 #[derive(Default)]
-pub struct Journal {
+pub struct Telemetry {
     pub counters: Counters,
     pub iterations: Iterations,
     /// Newest first.
@@ -83,7 +83,7 @@ pub struct Journal {
     suppressed: Option<(u64, Time)>,
 }
 
-impl Journal {
+impl Telemetry {
     pub fn connected(&mut self, session: &Session, now: Time) {
         self.counters.sessions += 1;
         self.line(Level::Info, format_args!("{session} connected"), now);

@@ -23,7 +23,8 @@ impl Engine {
         if admitted == Err(CloseReason::ServerFull) && self.evict_loiterer() {
             admitted = self.admission.admit(peer.ip());
         }
-        admitted.inspect_err(|&reason| self.journal.closed(None, peer, reason, None, self.now))?;
+        admitted
+            .inspect_err(|&reason| self.telemetry.closed(None, peer, reason, None, self.now))?;
         let id = self.sessions.insert(|id| Session::new(id, peer, codec));
         self.fanout.open(id);
         self.unfinished.set(id, self.now.time);
@@ -35,7 +36,7 @@ impl Engine {
         let Some(session) = self.sessions.open_mut(id) else { return };
         (session.codec, session.by_websocket) = (codec, by_websocket);
         self.unfinished.cancel(id);
-        self.journal.connected(session, self.now.time);
+        self.telemetry.connected(session, self.now.time);
         self.taps.start(id, &*session.codec, 0);
         match session.codec.profile().entry {
             Entry::OnConnect => self.enter_on_connect(id),
@@ -63,7 +64,7 @@ impl Engine {
         }
         let session = &mut self.sessions[id];
         session.closed = Some(reason);
-        self.journal.closed(Some(session), session.peer, reason, detail, self.now);
+        self.telemetry.closed(Some(session), session.peer, reason, detail, self.now);
         self.admission.release(session.peer.ip());
         self.resumable.remove(&session.resume_token);
         self.leave(id);

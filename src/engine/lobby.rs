@@ -5,7 +5,7 @@ use super::bulletin::PAGE;
 use super::peers::Topic;
 use super::{Engine, SessionId};
 use crate::wire::Reply;
-use crate::world::{ErrorCode, Refusal, RoomId, RoomInfo, Wish};
+use crate::world::{ErrorCode, JoinTarget, Refusal, RoomId, RoomInfo};
 
 /// A client with this much unread is refused another page.
 const LIST_BACKLOG_BYTES: usize = 256 << 10;
@@ -33,12 +33,17 @@ impl Engine {
         self.reply(id, Reply::Rooms { rooms: page, more: !rest.is_empty() });
     }
 
-    pub(super) fn join(&mut self, id: SessionId, packet: u16, wish: Wish) -> Result<(), Refusal> {
-        let room = if let Wish::Room { id, .. } = wish { Some(id) } else { None };
-        self.join_here(id, wish).or_else(|refusal| self.refer(id, packet, room, refusal))
+    pub(super) fn join(
+        &mut self,
+        id: SessionId,
+        packet: u16,
+        target: JoinTarget,
+    ) -> Result<(), Refusal> {
+        let room = if let JoinTarget::Room { id, .. } = target { Some(id) } else { None };
+        self.join_here(id, target).or_else(|refusal| self.refer(id, packet, room, refusal))
     }
 
-    fn join_here(&mut self, id: SessionId, wish: Wish) -> Result<(), Refusal> {
+    fn join_here(&mut self, id: SessionId, target: JoinTarget) -> Result<(), Refusal> {
         let (session, now) = (&mut self.sessions[id], self.now.time);
         if session.seat.is_some() {
             return Err(ErrorCode::AlreadyInRoom.because("the client must leave its room first"));
@@ -46,8 +51,8 @@ impl Engine {
         if !session.joins.take(self.limits.relay_rate(), now) {
             return Err(ErrorCode::RateLimited.because("too many joins"));
         }
-        if !matches!(&wish, Wish::Room { password, .. } if !password.is_empty()) {
-            return self.enter(id, wish);
+        if !matches!(&target, JoinTarget::Room { password, .. } if !password.is_empty()) {
+            return self.enter(id, target);
         }
 
         // A guess is paid for before it is looked at, or a right one would get through the limit.
@@ -57,7 +62,7 @@ impl Engine {
         {
             return Err(ErrorCode::RateLimited.because("too many wrong passwords"));
         }
-        let entered = self.enter(id, wish);
+        let entered = self.enter(id, target);
         if !entered.is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword) {
             self.sessions[id].guesses.give_back(rate);
             self.admission.forgive(ip, Attempt::Password);

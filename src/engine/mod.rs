@@ -40,11 +40,11 @@ pub use token::Verifier;
 use crate::wire::Reply;
 use crate::world::{RoomManager, Time, Timers, WorldSettings};
 use admission::Admission;
-use errands::Errands;
+use errands::StoreQueue;
 use fanout::Fanout;
 use ipnet::IpNet;
 use job::{AccountKey, Answer};
-use journal::Journal;
+use journal::Telemetry;
 use peers::Peers;
 use rand::rngs::StdRng;
 use session::{Alarm, Link, Sessions};
@@ -84,7 +84,7 @@ pub struct Engine {
     fanout: Fanout,
     /// `None` unless this is a node of a cluster.
     peers: Option<Peers>,
-    errands: Errands,
+    store_queue: StoreQueue,
     answers: VecDeque<(SessionId, Answer)>,
     /// The session that holds each account.
     online: HashMap<AccountKey, SessionId>,
@@ -101,7 +101,7 @@ pub struct Engine {
     drain_until: Option<Time>,
     shrink_at: Option<Time>,
     taps: Taps,
-    journal: Journal,
+    telemetry: Telemetry,
     /// The reply being encoded.
     scratch: Vec<u8>,
 }
@@ -116,7 +116,7 @@ impl Engine {
             world: RoomManager::new(settings.world),
             fanout: Fanout::new(settings.flush, &settings.limits),
             peers: None,
-            errands: Errands::default(),
+            store_queue: StoreQueue::default(),
             answers: VecDeque::new(),
             online: HashMap::new(),
             resumable: HashMap::new(),
@@ -129,7 +129,7 @@ impl Engine {
             drain_until: None,
             shrink_at: None,
             taps: Taps::default(),
-            journal: Journal::default(),
+            telemetry: Telemetry::default(),
             scratch: Vec::new(),
             limits: settings.limits,
         }
@@ -150,7 +150,7 @@ impl Engine {
 
     pub fn counters(&self) -> Counters {
         let (merged_moves, refused_moves) = self.world.merged_and_refused_moves();
-        Counters { merged_moves, refused_moves, ..self.journal.counters }
+        Counters { merged_moves, refused_moves, ..self.telemetry.counters }
     }
 
     /// Whether no session is left, not even one that is still being closed.
@@ -167,7 +167,7 @@ impl Engine {
     pub fn next_deadline(&self) -> Option<Time> {
         [
             self.next_timer(),
-            self.errands.next_deadline(),
+            self.store_queue.next_deadline(),
             self.next_report(),
             self.shrink_at,
             self.fanout.next_deadline(),
@@ -184,7 +184,7 @@ impl Engine {
         let others = [
             self.world.next_deadline(),
             self.alarms.next(),
-            self.journal.next_deadline(),
+            self.telemetry.next_deadline(),
             self.taps.next_deadline(),
             self.peers.as_ref().and_then(Peers::next_timeout),
         ];
@@ -199,7 +199,7 @@ impl Engine {
         let now = self.now.time;
         self.world.fire_timers(now, &mut self.fanout);
         self.deliver_answers();
-        self.clear_wrecks();
+        self.clear_failed_rooms();
         self.time_out_questions();
         while let Some((id, alarm)) = self.alarms.pop_due(now) {
             match alarm {
@@ -224,7 +224,7 @@ impl Engine {
         while let Some(id) = self.awaited.pop_older(self.limits.login_timeout, now) {
             self.close(id, CloseReason::NoLogin);
         }
-        self.journal.report_suppressed(now);
+        self.telemetry.report_suppressed(now);
         self.taps.expire(now);
     }
 
@@ -243,7 +243,7 @@ impl Engine {
     /// Writes what is waiting, as far as the budget goes, and closes connections that are done.
     pub fn flush(&mut self, transport: &mut impl Transport) {
         let (counters, taps, unix_ms) =
-            (&mut self.journal.counters, &mut self.taps, self.now.unix_ms);
+            (&mut self.telemetry.counters, &mut self.taps, self.now.unix_ms);
         self.fanout.flush(self.now.time, &mut Metered { transport, counters, taps, unix_ms });
         while let Some((id, reason)) = self.fanout.pop_failed() {
             self.close(id, reason);

@@ -1,6 +1,6 @@
 //! Being one node of several: reporting to the directory, and sending clients to other nodes.
 
-use super::bulletin::{Addresses, News, Node, Report};
+use super::bulletin::{Addresses, DirectoryReply, Node, Report};
 use super::peers::{Peers, Question, Topic};
 use super::{Engine, SessionId};
 use crate::wire::Reply;
@@ -41,17 +41,17 @@ impl Engine {
         Some(Report { node, rooms, is_whole, pages: peers.pages.clone(), wants_nodes })
     }
 
-    pub fn finish_report(&mut self, news: Result<News, String>) {
+    pub fn finish_report(&mut self, reply: Result<DirectoryReply, String>) {
         let Some(peers) = &mut self.peers else { return };
         let questions = peers.end_report();
-        match (std::mem::replace(&mut peers.is_reachable, news.is_ok()), &news) {
+        match (std::mem::replace(&mut peers.is_reachable, reply.is_ok()), &reply) {
             (true, Err(why)) => {
                 log::error!("Redis does not answer, and rooms play on without it: {why}")
             }
             (false, Ok(_)) => log::info!("Redis answers again"),
             _ => {}
         }
-        let Ok(News { number, wants_whole, nodes, pages, wanted }) = news else {
+        let Ok(DirectoryReply { number, wants_whole, nodes, pages, wanted }) = reply else {
             return questions
                 .into_iter()
                 .for_each(|question| self.settle(question, |_| Err(UNAVAILABLE)));
@@ -78,7 +78,7 @@ impl Engine {
                 }
             });
         }
-        wanted.into_iter().for_each(|hold| self.surrender(hold));
+        wanted.into_iter().for_each(|lease| self.surrender(lease));
     }
 
     pub(super) fn next_report(&self) -> Option<Time> {

@@ -41,13 +41,13 @@ impl Engine {
         let (rooms, objects) = self.world.census();
         Overview {
             counters: self.counters(),
-            closes: self.journal.closes(),
-            iterations: self.journal.iterations,
+            closes: self.telemetry.closes(),
+            iterations: self.telemetry.iterations,
             sessions: self.sessions.len(),
             rooms,
             objects,
             queued_bytes: self.fanout.total_queued_bytes(),
-            store_lag: self.errands.lag(self.now.time),
+            store_lag: self.store_queue.lag(self.now.time),
             draining: self.is_draining(),
             redis_up: self.peers.as_ref().map(|peers| peers.is_reachable),
         }
@@ -80,7 +80,7 @@ impl Engine {
     /// The latest closes, newest first. While this is being asked, new sessions are recorded.
     pub fn recent_closes(&mut self) -> Vec<Closure> {
         self.taps.attend(self.now.time);
-        self.journal.recent.iter().cloned().collect()
+        self.telemetry.recent.iter().cloned().collect()
     }
 
     /// What has been recorded of a session, which is recorded from now on if it was not.
@@ -130,6 +130,6 @@ impl Engine {
 
     /// Notes how long one iteration of the loop worked.
     pub fn note_iteration(&mut self, time: Duration) {
-        self.journal.iterations.record(time);
+        self.telemetry.iterations.record(time);
     }
 }

@@ -31,7 +31,7 @@ impl Engine {
         let latency = (self.now.time - session.pings[index].time) / 2;
         session.pings.truncate(index);
         session.latency = Some(latency);
-        self.inform(id, Command::Latency(latency));
+        self.try_command(id, Command::Latency(latency));
         if self.sessions[id].codec.profile().pings.is_some_and(|pings| pings.required) {
             self.set_alarm(id, Alarm::Pong, self.limits.pong_timeout);
         }

@@ -3,7 +3,7 @@
 use super::session::Alarm;
 use super::{Engine, Limits, SessionId};
 use crate::wire::{Device, Reply, Request, Sight};
-use crate::world::{Command, ErrorCode, MAX_PAYLOAD, Move, Refusal, Wish};
+use crate::world::{Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Move, Refusal};
 use std::time::Duration;
 
 /// Requests that a session may make while it waits for the store. Past that the newest replaces
@@ -26,7 +26,7 @@ impl Engine {
         if let Err(refusal) =
             screen(&request, &self.limits).and_then(|()| self.carry_out(id, packet, request))
         {
-            self.journal.refused(&mut self.sessions[id], packet, refusal, self.now.time);
+            self.telemetry.refused(&mut self.sessions[id], packet, refusal, self.now.time);
             self.reply(id, Reply::Refused(packet, refusal));
         }
     }
@@ -35,14 +35,14 @@ impl Engine {
         match request {
             Request::Command(command) => return self.command(id, command),
             Request::Carrying(command, passthrough) => {
-                self.inform(id, Command::Carry(passthrough));
+                self.try_command(id, Command::Carry(passthrough));
                 return self.command(id, command);
             }
             Request::Login(name) => return self.log_in(id, name),
             Request::Init(device) => return self.init(id, device),
             Request::EnterAsCharacter(name) => return self.enter_as_character(id, &name),
             Request::ListRooms(after) => return self.list_rooms(id, packet, after),
-            Request::Join(wish) => return self.join(id, packet, wish),
+            Request::Join(target) => return self.join(id, packet, target),
             Request::Invalid(refusal) => return Err(refusal),
             Request::CreateCharacter(name) => self.create_character(id, name),
             Request::Leave if self.sessions[id].seat.is_none() => return Err(NOT_IN_ROOM),
@@ -67,7 +67,7 @@ impl Engine {
     }
 
     /// Passes on a command that the engine itself makes, if the session is in a room.
-    pub(super) fn inform(&mut self, id: SessionId, command: Command) {
+    pub(super) fn try_command(&mut self, id: SessionId, command: Command) {
         let _ = self.command(id, command);
     }
 
@@ -78,7 +78,7 @@ impl Engine {
         if self.fanout.queued_bytes(id) > LOOK_BACKLOG_BYTES {
             self.set_alarm(id, Alarm::Look, LOOK_RETRY);
         } else if session.looks.take(rate, now) {
-            self.inform(id, Command::Look);
+            self.try_command(id, Command::Look);
         } else {
             let wait = session.looks.wait(rate, now);
             self.set_alarm(id, Alarm::Look, wait);
@@ -108,7 +108,7 @@ fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
         Request::Init(Device { id, .. }) if id.len() > limits.max_name_bytes => {
             "the id is over limits.max_name_bytes"
         }
-        Request::Join(Wish::New { name, password, .. })
+        Request::Join(JoinTarget::New { name, password, .. })
             if name.len().max(password.len()) > limits.max_name_bytes =>
         {
             "the name or the password is over limits.max_name_bytes"

@@ -10,25 +10,25 @@ const ANSWERS_AT_ONCE: usize = 4;
 impl Engine {
     /// The next job for the store. There is no other until [`Self::finish_job`].
     pub fn take_job(&mut self) -> Option<Job> {
-        self.errands.take_job(self.now.time)
+        self.store_queue.take_job(self.now.time)
     }
 
     pub fn finish_job(&mut self, Done { job, outcome }: Done) {
         let askers = job.queries.into_iter().map(|(id, _)| id);
         match outcome {
             Ok(Outcome { answers, lost }) => {
-                self.errands.succeeded();
+                self.store_queue.succeeded();
                 log::debug!(
                     "the store committed {} saves and {} queries",
                     job.saves.len(),
                     answers.len()
                 );
                 self.answers.extend(askers.zip(answers));
-                lost.into_iter().for_each(|hold| self.surrender(hold));
+                lost.into_iter().for_each(|lease| self.surrender(lease));
             }
             Err(why) => {
-                self.errands.failed(job.saves, self.now.time);
-                self.journal.store_failed(&why, self.errands.unsaved(), self.now.time);
+                self.store_queue.failed(job.saves, self.now.time);
+                self.telemetry.store_failed(&why, self.store_queue.unsaved(), self.now.time);
                 askers.for_each(|id| self.fail_login(id, CloseReason::StoreFailed, &why));
             }
         }
@@ -36,10 +36,10 @@ impl Engine {
 
     /// How many players have state that the store has yet to commit.
     pub fn unsaved(&self) -> usize {
-        self.errands.unsaved()
+        self.store_queue.unsaved()
     }
 
-    /// Acts on a few of the store's answers, so that a rush of logins does not hold up play.
+    /// Acts on a few of the store's answers, so that a rush of logins does not lease up play.
     pub(super) fn deliver_answers(&mut self) {
         for _ in 0..ANSWERS_AT_ONCE {
             let Some((id, answer)) = self.answers.pop_front() else { return };
@@ -73,7 +73,7 @@ impl Engine {
         let state = Saved { level, exp, hp, position, blob: player.blob.clone() };
         if last.as_ref() != Some(&state) {
             *last = Some(state.clone());
-            self.errands.save(Save { owner: *owner, hold: account.hold.clone(), state });
+            self.store_queue.save(Save { owner: *owner, lease: account.lease.clone(), state });
         }
     }
 

@@ -3,7 +3,7 @@
 use super::session::Alarm;
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Reply, Sight};
-use crate::world::{Command, ErrorCode, GameObject, Motion, Refusal, Room, Wish};
+use crate::world::{Command, ErrorCode, GameObject, JoinTarget, Motion, Refusal, Room};
 use std::time::Duration;
 
 const HELLO_GRACE: Duration = Duration::from_secs(1);
@@ -32,7 +32,7 @@ impl Engine {
         )
     }
 
-    pub(super) fn enter(&mut self, id: SessionId, wish: Wish) -> Result<(), Refusal> {
+    pub(super) fn enter(&mut self, id: SessionId, target: JoinTarget) -> Result<(), Refusal> {
         if self.is_draining() {
             return Err(ErrorCode::Draining.because("the server is stopping"));
         }
@@ -51,11 +51,11 @@ impl Engine {
                 (player.pose.position, player.returning) = (position, true);
             }
         };
-        let ticket = self.world.admit(wish, id.into(), describe, now, &mut self.fanout)?;
+        let ticket = self.world.admit(target, id.into(), describe, now, &mut self.fanout)?;
         self.fanout.join(id, ticket.room, &*session.codec);
         session.seat = Some(self.world.enter(ticket, now, &mut self.fanout));
         if let Sight::Periodic(period) = profile.sight {
-            self.inform(id, Command::Watch(period));
+            self.try_command(id, Command::Watch(period));
         }
         Ok(())
     }
@@ -64,14 +64,14 @@ impl Engine {
     pub(super) fn enter_on_connect(&mut self, id: SessionId) {
         if !(self.is_a_node() && self.sessions[id].codec.profile().may_say_hello) {
             self.enter_or_close(id);
-        } else if self.enter(id, Wish::Default).is_err() {
+        } else if self.enter(id, JoinTarget::Default).is_err() {
             self.set_alarm(id, Alarm::Entry, HELLO_GRACE);
         }
     }
 
     /// For a client that has no lobby to be left in.
     pub(super) fn enter_or_close(&mut self, id: SessionId) {
-        match self.enter(id, Wish::Default) {
+        match self.enter(id, JoinTarget::Default) {
             Ok(()) => {}
             Err(Refusal { code: ErrorCode::RoomFailed, .. }) => {
                 self.close(id, CloseReason::RoomFailed)
@@ -92,9 +92,9 @@ impl Engine {
     }
 
     /// Takes the players out of each room whose rules have panicked: to the lobby if they have one.
-    pub(super) fn clear_wrecks(&mut self) {
-        while let Some(room) = self.world.wrecked() {
-            self.journal.room_failed(room, self.now.time);
+    pub(super) fn clear_failed_rooms(&mut self) {
+        while let Some(room) = self.world.failed_room() {
+            self.telemetry.room_failed(room, self.now.time);
             for id in self.sessions.ids() {
                 let session = &self.sessions[id];
                 match session.seat {
@@ -107,7 +107,7 @@ impl Engine {
                     None => {}
                 }
             }
-            self.world.clear_wreck(room);
+            self.world.forget_failed_room(room);
         }
     }
 }

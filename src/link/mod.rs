@@ -1,8 +1,8 @@
 //! A connection to Redis that never waits long, and is made again after a failure. All that goes
 //! over it is a Lua script with one JSON argument, which Redis runs whole.
 
-use crate::engine::bulletin::LEASE;
-use crate::engine::job::{AccountKey, AccountKind, Hold};
+use crate::engine::bulletin::NODE_LEASE;
+use crate::engine::job::{AccountKey, AccountKind, Lease};
 use crate::world::RoomId;
 use anyhow::{Context, Result};
 use redis::{Client, Connection, FromRedisValue, Script};
@@ -20,7 +20,7 @@ pub fn script(body: &str) -> Script {
     let prelude = include_str!("prelude.lua");
     Script::new(&format!(
         "local FORMAT, LEASE, ROOMS_PER_NODE = {FORMAT}, {}, {}\n{prelude}\n{body}",
-        LEASE.as_millis(),
+        NODE_LEASE.as_millis(),
         RoomId::PER_NODE
     ))
 }
@@ -81,13 +81,13 @@ pub fn key_to_text(AccountKey { kind, name }: &AccountKey) -> String {
 }
 
 /// `token:kind:name`
-pub fn hold_to_text(Hold { key, token }: &Hold) -> String {
+pub fn lease_to_text(Lease { key, token }: &Lease) -> String {
     format!("{}:{}", token.unwrap_or_default(), key_to_text(key))
 }
 
-pub fn hold_from_text(text: &str) -> Option<Hold> {
+pub fn lease_from_text(text: &str) -> Option<Lease> {
     let (token, key) = text.split_once(':')?;
     let (kind, name) = key.split_once(':')?;
     let key = AccountKey { kind: AccountKind::from_repr(kind.parse().ok()?)?, name: name.into() };
-    Some(Hold { key, token: Some(token.parse().ok()?) })
+    Some(Lease { key, token: Some(token.parse().ok()?) })
 }

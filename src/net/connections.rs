@@ -1,6 +1,6 @@
 //! The sockets of all sessions, by slot.
 
-use super::websocket::{Door, WebSocket};
+use super::websocket::{self, WebSocket};
 use crate::engine::{CloseReason, Engine, SessionId, Transport};
 use crate::platform;
 use crate::world::Time;
@@ -76,7 +76,7 @@ impl Connections {
         &mut self,
         session: SessionId,
         mut stream: TcpStream,
-        upgrade: Option<(Rc<Door>, usize)>,
+        upgrade: Option<(Rc<websocket::Config>, usize)>,
     ) -> io::Result<()> {
         let slot = session.slot();
         stream.set_nodelay(true)?;
@@ -88,8 +88,8 @@ impl Connections {
         )?;
         self.by_slot.resize_with(self.by_slot.len().max(slot + 1), || None);
         let pipe = match upgrade {
-            Some((door, max_message)) => {
-                Pipe::WebSocket(Box::new(WebSocket::accept(stream, door, max_message)))
+            Some((config, max_message)) => {
+                Pipe::WebSocket(Box::new(WebSocket::accept(stream, config, max_message)))
             }
             None => Pipe::Tcp(stream),
         };

@@ -1,6 +1,6 @@
 //! Listening sockets.
 
-use super::websocket::Door;
+use super::websocket;
 use crate::platform;
 use crate::wire::Codec;
 use crate::world::{Bucket, Rate, Time};
@@ -60,7 +60,7 @@ pub struct Listener {
     /// What its clients speak.
     pub(super) codec: Box<dyn Codec>,
     /// Its terms, if its clients come by WebSocket.
-    pub(super) door: Option<Rc<Door>>,
+    pub(super) websocket: Option<Rc<websocket::Config>>,
     /// When to accept next; `None` while nobody is waiting.
     pub(super) accept_at: Option<Time>,
     complaints: Bucket,
@@ -102,11 +102,12 @@ impl Listener {
         codec: Box<dyn Codec>,
         allowed_origins: Option<Vec<String>>,
     ) -> Listener {
-        let door = allowed_origins.map(|origins| Rc::new(Door::new(codec.fork(), origins)));
+        let websocket =
+            allowed_origins.map(|origins| Rc::new(websocket::Config::new(codec.fork(), origins)));
         Listener {
             socket: TcpListener::from_std(socket),
             codec,
-            door,
+            websocket,
             accept_at: None,
             complaints: Bucket::default(),
         }

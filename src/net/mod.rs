@@ -8,7 +8,7 @@ pub use listener::{Address, Listener};
 
 use crate::admin::{self, Ask};
 use crate::cluster::Directory;
-use crate::engine::bulletin::{News, Report};
+use crate::engine::bulletin::{DirectoryReply, Report};
 use crate::engine::job::{Done, Job};
 use crate::engine::{CloseReason, Engine, Now, SessionId};
 use crate::platform;
@@ -50,7 +50,7 @@ pub struct Server {
     /// The one buffer that all sessions are read into.
     buffer: Vec<u8>,
     store: Option<Worker<Job, Done>>,
-    directory: Option<Worker<Report, Result<News, String>>>,
+    directory: Option<Worker<Report, Result<DirectoryReply, String>>>,
     asks: Option<Receiver<Ask>>,
     /// Whether the last iteration found an ask, so that another may be waiting.
     was_asked: bool,
@@ -246,11 +246,11 @@ impl Server {
                             continue;
                         };
                         let upgrade = listener
-                            .door
+                            .websocket
                             .clone()
-                            .map(|door| (door, self.engine.limits().max_message_bytes));
+                            .map(|config| (config, self.engine.limits().max_message_bytes));
                         match self.connections.insert(id, stream, upgrade) {
-                            Ok(()) if listener.door.is_none() => {
+                            Ok(()) if listener.websocket.is_none() => {
                                 self.engine.start(id, listener.codec.fork(), false)
                             }
                             Ok(()) => {}

@@ -1,8 +1,8 @@
 //! The store in Redis, which several nodes share. `job.lua` is its other half.
 
 use super::Store;
-use crate::engine::job::{Account, Answer, Hold, Job, Outcome, Owner, Query, Record, Save, Saved};
-use crate::link::{Link, hold_from_text, hold_to_text, key_to_text, script};
+use crate::engine::job::{Account, Answer, Job, Lease, Outcome, Owner, Query, Record, Save, Saved};
+use crate::link::{Link, key_to_text, lease_from_text, lease_to_text, script};
 use crate::world::Vec3;
 use anyhow::{Context, Result, bail};
 use redis::Script;
@@ -23,21 +23,21 @@ pub struct RedisStore {
 
 impl Store for RedisStore {
     fn commit(&mut self, job: &Job) -> Result<Outcome> {
-        let save = |Save { owner, hold, state }: &Save| {
+        let save = |Save { owner, lease, state }: &Save| {
             let field = match owner {
                 Owner::Account(_) => "state".into(),
                 Owner::Character(id) => format!("state:{id}"),
             };
-            json!({"hold": hold_to_text(hold), "field": field, "state": to_text(state)})
+            json!({"hold": lease_to_text(lease), "field": field, "state": to_text(state)})
         };
         // Random, not counted: a count would start again if Redis lost its data.
         let ask = |(_, query): &(_, Query)| match query {
             Query::Login { key, may_create, by_force } => {
-                let hold = hold_to_text(&Hold { key: key.clone(), token: Some(rand::random()) });
-                json!({"hold": hold, "may_create": may_create, "by_force": by_force})
+                let lease = lease_to_text(&Lease { key: key.clone(), token: Some(rand::random()) });
+                json!({"hold": lease, "may_create": may_create, "by_force": by_force})
             }
-            Query::CreateCharacter { hold, name } => {
-                json!({"hold": hold_to_text(hold), "name": name})
+            Query::CreateCharacter { lease, name } => {
+                json!({"hold": lease_to_text(lease), "name": name})
             }
         };
         // Saves can be made twice without harm, so a long job need not be one script.
@@ -47,7 +47,7 @@ impl Store for RedisStore {
             self.run_script(saves.iter().map(save).collect(), json!([]), json!([]), &mut lost)?;
         }
         let (releases, queries) = (
-            job.releases.iter().map(hold_to_text).collect(),
+            job.releases.iter().map(lease_to_text).collect(),
             job.queries.iter().map(ask).collect(),
         );
         let answers =
@@ -68,7 +68,7 @@ impl RedisStore {
         saves: Value,
         releases: Value,
         queries: Value,
-        lost: &mut Vec<Hold>,
+        lost: &mut Vec<Lease>,
     ) -> Result<Vec<Vec<String>>> {
         self.serial += 1;
         let work = json!({"serial": self.serial, "saves": saves, "releases": releases, "queries": queries});
@@ -79,18 +79,18 @@ impl RedisStore {
                 taken.len()
             );
         }
-        lost.extend(taken.iter().filter_map(|text| hold_from_text(text)));
+        lost.extend(taken.iter().filter_map(|text| lease_from_text(text)));
         Ok(answers)
     }
 
     /// Returns how many of the accounts were new, and the names that other accounts already have.
     pub fn import(&mut self, accounts: &[Account]) -> Result<(usize, Vec<String>)> {
         let state = |record: &Record| record.saved.as_ref().map(to_text).unwrap_or_default();
-        let entry = |Account { hold, own, characters, .. }: &Account| {
+        let entry = |Account { lease, own, characters, .. }: &Account| {
             let characters = characters
                 .iter()
                 .map(|record| json!({"name": record.name, "state": state(record)}));
-            json!({"key": key_to_text(&hold.key), "state": state(own), "characters": characters.collect::<Value>()})
+            json!({"key": key_to_text(&lease.key), "state": state(own), "characters": characters.collect::<Value>()})
         };
         self.link.run(&IMPORT, accounts.iter().map(entry).collect())
     }
@@ -125,10 +125,10 @@ fn account(fields: &HashMap<&str, &str>, is_new: bool) -> Result<Account> {
     let mut characters: Vec<_> =
         named.map(|(id, name)| record(id, name, &format!("state:{id}"))).collect::<Result<_>>()?;
     characters.sort_by_key(|character| character.id);
-    let hold =
-        fields.get("hold").and_then(|text| hold_from_text(text)).context("it has no hold")?;
-    let own = record(fields.get("id").context("it has no id")?, &hold.key.name, "state")?;
-    Ok(Account { hold, own, characters, is_new })
+    let lease =
+        fields.get("hold").and_then(|text| lease_from_text(text)).context("it has no lease")?;
+    let own = record(fields.get("id").context("it has no id")?, &lease.key.name, "state")?;
+    Ok(Account { lease, own, characters, is_new })
 }
 
 #[derive(serde::Serialize, serde::Deserialize)]

@@ -3,7 +3,8 @@
 use super::Store;
 use super::schema::{self, STEPS};
 use crate::engine::job::{
-    Account, AccountKey, AccountKind, Answer, Hold, Job, Outcome, Owner, Query, Record, Save, Saved,
+    Account, AccountKey, AccountKind, Answer, Job, Lease, Outcome, Owner, Query, Record, Save,
+    Saved,
 };
 use crate::world::Vec3;
 use anyhow::Context;
@@ -81,8 +82,8 @@ impl Store for Sqlite {
             Query::Login { key, may_create, .. } => {
                 log_in(&db, key, *may_create).map(Answer::Login)
             }
-            Query::CreateCharacter { hold, name } => {
-                create_character(&db, &hold.key, name).map(Answer::Created)
+            Query::CreateCharacter { lease, name } => {
+                create_character(&db, &lease.key, name).map(Answer::Created)
             }
         });
         let answers = answers.collect::<Result<_>>()?;
@@ -121,7 +122,12 @@ fn log_in(db: &Connection, account: &AccountKey, may_create: bool) -> Result<Opt
         "SELECT {RECORD} FROM characters WHERE account = ? ORDER BY id"
     ))?;
     let characters = list.query_map([own.id], record)?.collect::<Result<_>>()?;
-    Ok(Some(Account { hold: Hold { key: account.clone(), token: None }, own, characters, is_new }))
+    Ok(Some(Account {
+        lease: Lease { key: account.clone(), token: None },
+        own,
+        characters,
+        is_new,
+    }))
 }
 
 fn create_character(db: &Connection, account: &AccountKey, name: &str) -> Result<Option<Record>> {

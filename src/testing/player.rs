@@ -5,7 +5,7 @@ use super::{Game, Hello, Notice, RoomStatus, Seen};
 use crate::engine::{CloseReason, Engine, SessionId};
 use crate::wire::Framing;
 use crate::wire::client::Action;
-use crate::world::{Direction, GameObject, Move, ObjectId, Room, RoomId, State, Vec3, Wish};
+use crate::world::{Direction, GameObject, JoinTarget, Move, ObjectId, Room, RoomId, State, Vec3};
 
 /// One client of a [`Game`]. Its actions can be chained.
 pub struct Player<'a> {
@@ -131,7 +131,7 @@ impl Player<'_> {
         capacity: usize,
         password: &str,
     ) -> &mut Self {
-        self.act(&Action::Join(Wish::New {
+        self.act(&Action::Join(JoinTarget::New {
             name: name.into(),
             rules: rules.into(),
             capacity,
@@ -141,12 +141,12 @@ impl Player<'_> {
 
     /// Joins a room by its id.
     pub fn join_room(&mut self, id: RoomId, password: &str) -> &mut Self {
-        self.act(&Action::Join(Wish::Room { id, password: password.into() }))
+        self.act(&Action::Join(JoinTarget::Room { id, password: password.into() }))
     }
 
     /// Joins any open room with these rules, or with any if they are empty.
     pub fn join_any(&mut self, rules: &str) -> &mut Self {
-        self.act(&Action::Join(Wish::Any { rules: rules.into() }))
+        self.act(&Action::Join(JoinTarget::Any { rules: rules.into() }))
     }
 
     /// Says that it is ready, or that it is not.

@@ -1,7 +1,7 @@
 //! What a session asks and is answered, in no protocol's terms.
 
 use crate::world::{
-    Command, ErrorCode, GameObject, Passthrough, Refusal, RoomId, RoomInfo, Stats, Wish,
+    Command, ErrorCode, GameObject, JoinTarget, Passthrough, Refusal, RoomId, RoomInfo, Stats,
 };
 use std::fmt::Display;
 use std::time::Duration;
@@ -27,7 +27,7 @@ pub enum Request {
     Time(i64),
     /// List the rooms after this one.
     ListRooms(RoomId),
-    Join(Wish),
+    Join(JoinTarget),
     /// Something that cannot be done as it stands.
     Invalid(Refusal),
 }

@@ -50,7 +50,7 @@ pub struct RoomStatus {
 
 /// The room that a player wants. Empty rules are the server's default, or any.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Wish {
+pub enum JoinTarget {
     /// It named no room, and gets only one that the server opened.
     Default,
     Any {

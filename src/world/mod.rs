@@ -25,7 +25,7 @@ mod vacancies;
 pub use geometry::{Cell, Direction, Vec3};
 pub use id::{ClientId, Kind, ObjectId, RoomId};
 pub use levels::{Level, Levels};
-pub use lobby::{Phase, RoomInfo, RoomStatus, Wish};
+pub use lobby::{JoinTarget, Phase, RoomInfo, RoomStatus};
 pub use manager::{RoomManager, Seat};
 pub use map::Map;
 pub use message::{Audience, Command, Event, Move, Sink};

@@ -17,15 +17,15 @@ pub struct Route {
 }
 
 /// A listener's terms for WebSocket clients.
-pub struct Door {
+pub struct Config {
     /// The listener's own protocol and that of `/mmo`, each with its form in JSON if it has one.
     codecs: [(Box<dyn Codec>, Option<Json>); 2],
     allowed_origins: Vec<String>,
 }
 
-impl Door {
-    pub fn new(codec: Box<dyn Codec>, allowed_origins: Vec<String>) -> Door {
-        Door {
+impl Config {
+    pub fn new(codec: Box<dyn Codec>, allowed_origins: Vec<String>) -> Config {
+        Config {
             codecs: [codec, hello_only()].map(|codec| (codec.fork(), Json::over(codec))),
             allowed_origins,
         }
@@ -51,7 +51,7 @@ impl Door {
 }
 
 pub struct Greeter {
-    pub door: Rc<Door>,
+    pub config: Rc<Config>,
     pub route: Rc<Cell<Route>>,
 }
 
@@ -69,7 +69,7 @@ impl Callback for Greeter {
             refusal
         };
         if let Some(origin) =
-            header(ORIGIN).filter(|origin| !self.door.admits(origin, header(HOST)))
+            header(ORIGIN).filter(|origin| !self.config.admits(origin, header(HOST)))
         {
             return Err(refusal(
                 StatusCode::FORBIDDEN,
@@ -80,7 +80,7 @@ impl Callback for Greeter {
             .is_some_and(|asked| asked.split(',').any(|name| name.trim() == "json"));
         let route = Route { hello: request.uri().path() == "/mmo", json };
         if json {
-            self.door.json(route).ok_or(refusal(
+            self.config.json(route).ok_or(refusal(
                 StatusCode::BAD_REQUEST,
                 "this protocol has no JSON form; /mmo has".into(),
             ))?;

@@ -1,18 +1,18 @@
 //! WebSocket, inside the same loop. `tungstenite` does the handshake and all reading; what the
 //! engine writes goes straight to the socket, one message for each flush.
 
-mod gate;
 mod handshake;
+mod stream;
 
-pub use handshake::Door;
+pub use handshake::Config;
 
 use crate::engine::{CloseReason, Engine, SessionId};
-use gate::Gate;
 use handshake::{Greeter, Route};
 use mio::net::TcpStream;
 use std::cell::Cell;
 use std::io::{self, ErrorKind};
 use std::rc::Rc;
+use stream::Stream;
 use tungstenite::handshake::server::ServerHandshake;
 use tungstenite::handshake::{HandshakeError, MidHandshake};
 use tungstenite::protocol::frame::coding::CloseCode;
@@ -23,15 +23,15 @@ use tungstenite::{Error, Message};
 const MESSAGE_BUDGET: usize = 64;
 
 enum Stage {
-    Opening(MidHandshake<ServerHandshake<Gate, Greeter>>),
-    Open(tungstenite::WebSocket<Gate>),
+    Opening(MidHandshake<ServerHandshake<Stream, Greeter>>),
+    Open(tungstenite::WebSocket<Stream>),
     /// The handshake failed, and took the socket with it.
     Gone,
 }
 
 pub struct WebSocket {
     stage: Stage,
-    door: Rc<Door>,
+    config: Rc<Config>,
     route: Rc<Cell<Route>>,
 }
 
@@ -40,37 +40,41 @@ fn would_block(error: &Error) -> bool {
 }
 
 impl WebSocket {
-    pub fn accept(stream: TcpStream, door: Rc<Door>, max_message: usize) -> WebSocket {
+    pub fn accept(stream: TcpStream, config: Rc<Config>, max_message: usize) -> WebSocket {
         // Its own output is only ever a pong or a close.
-        let config = WebSocketConfig::default()
+        let sizes = WebSocketConfig::default()
             .read_buffer_size(1024)
             .write_buffer_size(0)
             .max_write_buffer_size(1024)
             .max_message_size(Some(max_message))
             .max_frame_size(Some(max_message));
         let route = Rc::new(Cell::default());
-        let greeter = Greeter { door: door.clone(), route: route.clone() };
+        let greeter = Greeter { config: config.clone(), route: route.clone() };
         WebSocket {
-            stage: Stage::Opening(ServerHandshake::start(Gate::new(stream), greeter, Some(config))),
-            door,
+            stage: Stage::Opening(ServerHandshake::start(
+                Stream::new(stream),
+                greeter,
+                Some(sizes),
+            )),
+            config,
             route,
         }
     }
 
     pub fn tcp(&mut self) -> Option<&mut TcpStream> {
-        self.gate().map(|gate| &mut gate.tcp)
+        self.stream().map(|stream| &mut stream.tcp)
     }
 
     /// Reads up to `budget` bytes into the engine, and says whether there may be more.
     pub fn read(&mut self, id: SessionId, budget: usize, engine: &mut Engine) -> bool {
-        self.gate().into_iter().for_each(|gate| gate.read_budget = budget);
+        self.stream().into_iter().for_each(|stream| stream.read_budget = budget);
         self.shake_hands(id, engine);
         let Stage::Open(socket) = &mut self.stage else {
-            return self.gate().is_some_and(|gate| gate.read_budget == 0);
+            return self.stream().is_some_and(|stream| stream.read_budget == 0);
         };
         for _ in 0..MESSAGE_BUDGET {
             let before = socket.get_ref().read_budget;
-            match (socket.read(), self.door.json(self.route.get())) {
+            match (socket.read(), self.config.json(self.route.get())) {
                 (Ok(Message::Binary(bytes)), None) => engine.receive_message(id, &bytes),
                 (Ok(Message::Text(text)), Some(json)) => match json.to_frame(&text) {
                     Ok(frame) => engine.receive_message(id, &frame),
@@ -129,7 +133,7 @@ impl WebSocket {
         self.stage = match std::mem::replace(&mut self.stage, Stage::Gone) {
             Stage::Opening(handshake) => match handshake.handshake() {
                 Ok(socket) => {
-                    engine.start(id, self.door.codec(self.route.get()), true);
+                    engine.start(id, self.config.codec(self.route.get()), true);
                     Stage::Open(socket)
                 }
                 Err(HandshakeError::Interrupted(handshake)) => Stage::Opening(handshake),
@@ -149,7 +153,7 @@ impl WebSocket {
         };
     }
 
-    fn gate(&mut self) -> Option<&mut Gate> {
+    fn stream(&mut self) -> Option<&mut Stream> {
         match &mut self.stage {
             Stage::Opening(handshake) => Some(handshake.get_mut().get_mut()),
             Stage::Open(socket) => Some(socket.get_mut()),

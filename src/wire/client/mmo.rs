@@ -5,7 +5,7 @@ use crate::wire::mmo::fields::{position_info, to_move};
 use crate::wire::mmo::proto::{self, MsgId};
 use crate::wire::protobuf::put;
 use crate::wire::{Character, Frame, Hello, Malformed, mmo};
-use crate::world::{ErrorCode, ObjectId, Phase, RoomId, RoomInfo, RoomStatus, Wish};
+use crate::world::{ErrorCode, JoinTarget, ObjectId, Phase, RoomId, RoomInfo, RoomStatus};
 use prost::Message;
 
 #[derive(Default)]
@@ -46,21 +46,21 @@ impl Dialect for Mmo {
             Action::ListRooms(after) => {
                 put(out, MsgId::CListRooms, &proto::CListRooms { after: after.0 as i32 })
             }
-            Action::Join(Wish::New { name, rules, capacity, password }) => {
+            Action::Join(JoinTarget::New { name, rules, capacity, password }) => {
                 put(
                     out,
                     MsgId::CCreateRoom,
                     &proto::CCreateRoom { name, rules, capacity: capacity as i32, password },
                 );
             }
-            Action::Join(Wish::Room { id, password }) => {
+            Action::Join(JoinTarget::Room { id, password }) => {
                 put(
                     out,
                     MsgId::CJoinRoom,
                     &proto::CJoinRoom { room_id: id.0 as i32, password, rules: String::new() },
                 );
             }
-            Action::Join(Wish::Any { rules }) => {
+            Action::Join(JoinTarget::Any { rules }) => {
                 put(out, MsgId::CJoinRoom, &proto::CJoinRoom { rules, ..Default::default() })
             }
             Action::Leave => put(out, MsgId::CLeaveRoom, &proto::CLeaveRoom {}),
@@ -68,7 +68,7 @@ impl Dialect for Mmo {
             Action::Chat(text) => put(out, MsgId::CChat, &proto::CChat { text }),
             Action::Animation(name) => put(out, MsgId::CAnimation, &proto::CAnimation { name }),
             Action::Custom(kind, data) => put(out, MsgId::CCustom, &proto::CCustom { kind, data }),
-            Action::Init(_) | Action::Join(Wish::Default) => {}
+            Action::Init(_) | Action::Join(JoinTarget::Default) => {}
         }
     }
 

@@ -12,7 +12,9 @@ mod watch;
 pub use watch::{View, Watch};
 
 use super::{Character, Frame, Framing, Hello, Malformed, Protocol, Settings};
-use crate::world::{ErrorCode, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus, Stats, Wish};
+use crate::world::{
+    ErrorCode, JoinTarget, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus, Stats,
+};
 
 /// What a client does.
 #[derive(Clone, Debug)]
@@ -29,7 +31,7 @@ pub enum Action {
     Pong(i64),
     Hello(Hello),
     ListRooms(RoomId),
-    Join(Wish),
+    Join(JoinTarget),
     Ready(bool),
     Chat(String),
     Custom(i32, Vec<u8>),

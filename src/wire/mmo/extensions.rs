@@ -4,7 +4,7 @@ use super::VERSION;
 use super::proto::{self, MsgId};
 use crate::wire::protobuf::put;
 use crate::wire::{Hello, MAX_CHAT_BYTES, Malformed, Reply, Request};
-use crate::world::{Command, ErrorCode, Event, ObjectId, Refusal, RoomId, RoomStatus, Wish};
+use crate::world::{Command, ErrorCode, Event, JoinTarget, ObjectId, Refusal, RoomId, RoomStatus};
 use prost::Message;
 
 /// As many ids as are sure to fit a frame.
@@ -26,7 +26,7 @@ pub fn decode(id: MsgId, body: &[u8]) -> Result<Request, Malformed> {
         }
         MsgId::CCreateRoom => {
             let proto::CCreateRoom { name, rules, capacity, password } = Message::decode(body)?;
-            Request::Join(Wish::New {
+            Request::Join(JoinTarget::New {
                 name,
                 rules,
                 capacity: capacity.try_into().unwrap_or(usize::MAX),
@@ -34,9 +34,9 @@ pub fn decode(id: MsgId, body: &[u8]) -> Result<Request, Malformed> {
             })
         }
         MsgId::CJoinRoom => Request::Join(match Message::decode(body)? {
-            proto::CJoinRoom { room_id: 0, rules, .. } => Wish::Any { rules },
+            proto::CJoinRoom { room_id: 0, rules, .. } => JoinTarget::Any { rules },
             proto::CJoinRoom { room_id, password, .. } => {
-                Wish::Room { id: RoomId(room_id as u32), password }
+                JoinTarget::Room { id: RoomId(room_id as u32), password }
             }
         }),
         MsgId::CLeaveRoom => Request::Leave,

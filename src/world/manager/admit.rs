@@ -1,10 +1,10 @@
-//! Finding or opening the room that a player wishes for.
+//! Finding or opening the room that a player asks for.
 
 use super::RoomManager;
 use crate::world::game_room::GameRoom;
 use crate::world::vacancies::{DEFAULT_GAME, Origin};
 use crate::world::{
-    ClientId, ErrorCode, GameObject, Kind, Phase, Refusal, RoomId, RoomInfo, Sink, Time, Wish,
+    ClientId, ErrorCode, GameObject, JoinTarget, Kind, Phase, Refusal, RoomId, RoomInfo, Sink, Time,
 };
 
 const FULL: Refusal = ErrorCode::RoomFull.because("the room has no seat");
@@ -19,15 +19,15 @@ impl RoomManager {
     /// `describe` fills in the new player, and is told whether the room plays the default rules.
     pub fn admit(
         &mut self,
-        wish: Wish,
+        target: JoinTarget,
         client: ClientId,
         describe: impl Fn(&mut GameObject, bool),
         now: Time,
         sink: &mut dyn Sink,
     ) -> Result<Ticket, Refusal> {
         loop {
-            let found = self.find(&wish)?;
-            let room = found.map_or_else(|| self.open(&wish, now, sink), Ok)?;
+            let found = self.find(&target)?;
+            let room = found.map_or_else(|| self.open(&target, now, sink), Ok)?;
             let mut player = GameObject::new(self.shared.ids.take(Kind::Player), Some(client));
             player.stats = self.levels().novice();
             describe(&mut player, self.rooms[&room].origin.game == DEFAULT_GAME);
@@ -39,19 +39,19 @@ impl RoomManager {
             self.free_if_empty(room);
             // A room that turns a player away is no longer vacant, so the next round finds another.
             // One who makes rules panic must not get to do so in every room.
-            if admitted.is_none() || found.is_none() || matches!(wish, Wish::Room { .. }) {
+            if admitted.is_none() || found.is_none() || matches!(target, JoinTarget::Room { .. }) {
                 return Err(admitted.map_or(Refusal::ROOM_FAILED, |_| FULL));
             }
         }
     }
 
     /// `None` if a room must be opened.
-    fn find(&self, wish: &Wish) -> Result<Option<RoomId>, Refusal> {
-        match wish {
-            Wish::Default => Ok(self.vacancies.first_default()),
-            Wish::Any { rules } => Ok(self.vacancies.first(self.game_called(rules)?)),
-            Wish::New { .. } => Ok(None),
-            Wish::Room { id, password } => {
+    fn find(&self, target: &JoinTarget) -> Result<Option<RoomId>, Refusal> {
+        match target {
+            JoinTarget::Default => Ok(self.vacancies.first_default()),
+            JoinTarget::Any { rules } => Ok(self.vacancies.first(self.game_called(rules)?)),
+            JoinTarget::New { .. } => Ok(None),
+            JoinTarget::Room { id, password } => {
                 let room = self.rooms.get(id).ok_or(Refusal::NO_SUCH_ROOM)?;
                 match room.info() {
                     info if info.locked && room.password != *password => {
@@ -67,13 +67,18 @@ impl RoomManager {
         }
     }
 
-    fn open(&mut self, wish: &Wish, now: Time, sink: &mut dyn Sink) -> Result<RoomId, Refusal> {
+    fn open(
+        &mut self,
+        target: &JoinTarget,
+        now: Time,
+        sink: &mut dyn Sink,
+    ) -> Result<RoomId, Refusal> {
         let settings = &self.shared.settings;
-        let (name, rules, capacity, password) = match wish {
-            Wish::New { name, rules, capacity, password } => {
+        let (name, rules, capacity, password) = match target {
+            JoinTarget::New { name, rules, capacity, password } => {
                 (&**name, &**rules, *capacity, &**password)
             }
-            Wish::Any { rules } => ("", &**rules, 0, ""),
+            JoinTarget::Any { rules } => ("", &**rules, 0, ""),
             _ => ("", "", 0, ""),
         };
         let game = self.game_called(rules)?.unwrap_or(DEFAULT_GAME);
@@ -93,7 +98,7 @@ impl RoomManager {
             locked: !password.is_empty(),
             phase: Phase::Waiting,
         };
-        let origin = Origin { game, by_client: matches!(wish, Wish::New { .. }) };
+        let origin = Origin { game, by_client: matches!(target, JoinTarget::New { .. }) };
         self.rooms.insert(id, Box::new(GameRoom::new(info, origin, password.into())));
         self.in_order.insert(id);
         self.note_change(id);

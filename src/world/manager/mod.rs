@@ -28,7 +28,7 @@ pub struct Seat {
 }
 
 /// A room whose rules have panicked. Its players are kept until they have been taken out.
-struct Wreck {
+struct FailedRoom {
     room: RoomId,
     players: Vec<GameObject>,
 }
@@ -41,7 +41,7 @@ pub struct RoomManager {
     vacancies: Vacancies,
     /// Each room's earliest timer.
     due: Timers<RoomId>,
-    wrecks: Vec<Wreck>,
+    failed_rooms: Vec<FailedRoom>,
     room_ids: RoomCounter,
     /// On a node of a cluster: the rooms whose listing has changed.
     changed: BTreeSet<RoomId>,
@@ -49,14 +49,14 @@ pub struct RoomManager {
 
 impl RoomManager {
     pub fn new(settings: WorldSettings) -> RoomManager {
-        let (rooms, in_order, vacancies, due, wrecks, room_ids, changed) = Default::default();
+        let (rooms, in_order, vacancies, due, failed_rooms, room_ids, changed) = Default::default();
         RoomManager {
             shared: Shared::new(settings),
             rooms,
             in_order,
             vacancies,
             due,
-            wrecks,
+            failed_rooms,
             room_ids,
             changed,
         }
@@ -79,8 +79,8 @@ impl RoomManager {
     pub fn leave(&mut self, seat: Seat, now: Time, sink: &mut dyn Sink) -> Option<GameObject> {
         let Some(player) = self.visit(seat.room, now, sink, |room, cx| room.leave(seat.player, cx))
         else {
-            let wreck = self.wrecks.iter().find(|wreck| wreck.room == seat.room)?;
-            let player = wreck.players.iter().find(|player| player.id() == seat.player)?;
+            let failed = self.failed_rooms.iter().find(|failed| failed.room == seat.room)?;
+            let player = failed.players.iter().find(|player| player.id() == seat.player)?;
             player
                 .client
                 .inspect(|&client| sink.emit(seat.room, Audience::One(client), Event::Left));
@@ -119,7 +119,7 @@ impl RoomManager {
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
-        self.wrecked().map(|_| Time::START).or(self.due.next())
+        self.failed_room().map(|_| Time::START).or(self.due.next())
     }
 
     /// Fires due timers until the path budget is spent. The rest stay due.
@@ -137,13 +137,13 @@ impl RoomManager {
         }
     }
 
-    /// A room whose rules have panicked, until [`Self::clear_wreck`].
-    pub fn wrecked(&self) -> Option<RoomId> {
-        self.wrecks.last().map(|wreck| wreck.room)
+    /// A room whose rules have panicked, until [`Self::forget_failed_room`].
+    pub fn failed_room(&self) -> Option<RoomId> {
+        self.failed_rooms.last().map(|failed| failed.room)
     }
 
-    pub fn clear_wreck(&mut self, room: RoomId) {
-        self.wrecks.retain(|wreck| wreck.room != room);
+    pub fn forget_failed_room(&mut self, room: RoomId) {
+        self.failed_rooms.retain(|failed| failed.room != room);
     }
 
     /// The objects of a room, in the order they arrived.
@@ -221,7 +221,7 @@ impl RoomManager {
         let Ok(result) = catch_unwind(AssertUnwindSafe(|| call(room, cx))) else {
             let players =
                 room.objects().iter().filter(|object| object.id().is_player()).cloned().collect();
-            self.wrecks.push(Wreck { room: id, players });
+            self.failed_rooms.push(FailedRoom { room: id, players });
             self.free(id);
             return None;
         };

@@ -10,7 +10,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use tungstenite::protocol::frame::FrameHeader;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 
-pub struct Gate {
+pub struct Stream {
     pub tcp: TcpStream,
     /// Bytes that may still be read in this iteration.
     pub read_budget: usize,
@@ -19,9 +19,9 @@ pub struct Gate {
     owed: usize,
 }
 
-impl Gate {
-    pub fn new(tcp: TcpStream) -> Gate {
-        Gate { tcp, read_budget: 0, header: Vec::new(), owed: 0 }
+impl Stream {
+    pub fn new(tcp: TcpStream) -> Stream {
+        Stream { tcp, read_budget: 0, header: Vec::new(), owed: 0 }
     }
 
     pub fn is_mid_message(&self) -> bool {
@@ -51,7 +51,7 @@ impl Gate {
     }
 }
 
-impl Read for Gate {
+impl Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let room = buffer.len().min(self.read_budget);
         if room == 0 {
@@ -61,7 +61,7 @@ impl Read for Gate {
     }
 }
 
-impl Write for Gate {
+impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.is_mid_message() {
             Err(ErrorKind::WouldBlock.into())
