@@ -1,7 +1,7 @@
 //! The directory of nodes and rooms, in Redis: a `Report` goes in, and `DirectoryReply` comes back. It may
 //! block, so it is run on a thread of its own. `docs/scaling.md` lists the keys.
 
-use crate::engine::bulletin::{DirectoryReply, Node, PAGE, Report};
+use crate::engine::directory::{DirectoryReply, Node, PAGE, Report};
 use crate::link::{Link, lease_from_text, script};
 use crate::world::{RoomId, RoomInfo};
 use anyhow::{Result, bail};

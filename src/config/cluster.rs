@@ -1,7 +1,7 @@
 //! Being one node of several: where Redis is, and where clients are to find this node.
 
 use super::Options;
-use crate::engine::bulletin::Addresses;
+use crate::engine::directory::Addresses;
 use crate::link::Link;
 use crate::world::RoomId;
 use anyhow::{Context, Result, ensure};

@@ -1,7 +1,7 @@
 //! The engine's books against each other and against its limits, for the simulator.
 
 use super::Engine;
-use super::requests::MAX_BACKLOG;
+use super::dispatch::MAX_BACKLOG;
 use crate::world::RoomId;
 
 impl Engine {
@@ -20,16 +20,16 @@ impl Engine {
         assert!(open.len() <= limits.max_connections, "too many connections");
         assert_eq!(self.admission.total(), open.len(), "connections are miscounted");
 
-        let queues = || ids.iter().map(|&id| self.fanout.queued_bytes(id));
+        let queues = || ids.iter().map(|&id| self.output.queued_bytes(id));
         assert_eq!(
-            self.fanout.total_queued_bytes(),
+            self.output.total_queued_bytes(),
             queues().sum::<usize>(),
             "output is miscounted"
         );
         if flushed {
             assert!(queues().all(|bytes| bytes <= limits.max_output_bytes), "a queue is too long");
             assert!(queues().sum::<usize>() <= limits.max_total_output_bytes, "too much is queued");
-            assert_eq!(self.fanout.logged_bytes(), 0, "a room's log is pinned");
+            assert_eq!(self.output.logged_bytes(), 0, "a room's log is pinned");
         }
 
         let holders = open.iter().filter_map(|it| Some((&it.login.as_ref()?.key, it.id)));

@@ -1,6 +1,6 @@
 //! `C_Hello`: checking its token, and resuming the place of a connection that dropped.
 
-use super::job::{AccountKey, AccountKind};
+use super::accounts::job::{AccountKey, AccountKind};
 use super::session::{Alarm, Link};
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Hello, Reply};
@@ -53,11 +53,11 @@ impl Engine {
         if session.link == Link::Up {
             session.link = Link::Closing(reason);
             self.telemetry.parked(session, reason, self.now.time);
-            self.world.rebind(seat, None, self.now.time, &mut self.fanout);
+            self.world.rebind(seat, None, self.now.time, &mut self.output);
             self.unfinished.cancel(id);
             self.alarms.cancel((id, Alarm::Message));
-            self.fanout.leave(id);
-            self.fanout.finish(id);
+            self.output.leave(id);
+            self.output.finish(id);
             self.set_alarm(id, Alarm::Resume, self.limits.resume_timeout);
         }
         true
@@ -85,8 +85,8 @@ impl Engine {
         else {
             return;
         };
-        self.world.rebind(seat, None, now, &mut self.fanout);
-        self.fanout.leave(old);
+        self.world.rebind(seat, None, now, &mut self.output);
+        self.output.leave(old);
         self.close(old, CloseReason::Replaced);
 
         if let Some(login) = &login {
@@ -96,7 +96,7 @@ impl Engine {
         self.welcome(id, true);
         let session = &mut self.sessions[id];
         (session.seat, session.login) = (Some(seat), login);
-        self.fanout.join(id, seat.room, &*session.codec);
-        self.world.rebind(seat, Some(id.into()), now, &mut self.fanout);
+        self.output.join(id, seat.room, &*session.codec);
+        self.world.rebind(seat, Some(id.into()), now, &mut self.output);
     }
 }

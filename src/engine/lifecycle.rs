@@ -26,7 +26,7 @@ impl Engine {
         admitted
             .inspect_err(|&reason| self.telemetry.closed(None, peer, reason, None, self.now))?;
         let id = self.sessions.insert(|id| Session::new(id, peer, codec));
-        self.fanout.open(id);
+        self.output.open(id);
         self.unfinished.set(id, self.now.time);
         Ok(id)
     }
@@ -76,16 +76,16 @@ impl Engine {
             Link::Up => {
                 self.reply(id, Reply::Closing { reason: reason as i32, message: &reason });
                 self.sessions[id].link = Link::Closing(reason);
-                self.fanout.finish(id);
+                self.output.finish(id);
             }
             Link::Closing(_) => {}
-            Link::Down => self.fanout.report_finished(id),
+            Link::Down => self.output.report_finished(id),
         }
     }
 
     pub fn close_all(&mut self, reason: CloseReason) {
-        self.world.release_held_moves(self.now.time, &mut self.fanout);
-        self.fanout.wind_down();
+        self.world.release_held_moves(self.now.time, &mut self.output);
+        self.output.wind_down();
         for id in self.sessions.ids() {
             self.close(id, reason);
         }

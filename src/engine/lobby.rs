@@ -1,8 +1,8 @@
 //! Listing, creating and joining rooms, for clients that have said hello.
 
-use super::admission::Attempt;
-use super::bulletin::PAGE;
-use super::peers::Topic;
+use super::cluster::Topic;
+use super::cluster::directory::PAGE;
+use super::session::admission::Attempt;
 use super::{Engine, SessionId};
 use crate::wire::Reply;
 use crate::world::{ErrorCode, JoinTarget, Refusal, RoomId, RoomInfo};
@@ -17,7 +17,7 @@ impl Engine {
         packet: u16,
         after: RoomId,
     ) -> Result<(), Refusal> {
-        if self.fanout.queued_bytes(id) > LIST_BACKLOG_BYTES {
+        if self.output.queued_bytes(id) > LIST_BACKLOG_BYTES {
             return Err(ErrorCode::RateLimited.because("the client has yet to read its last pages"));
         }
         if self.is_a_node() {

@@ -3,54 +3,48 @@
 //! and does no I/O, so tests drive it in virtual time.
 
 mod accounts;
-mod admission;
 mod audit;
-pub mod bulletin;
 mod close;
-mod errands;
-mod fanout;
-mod group;
+mod cluster;
+mod dispatch;
 mod hello;
 mod intake;
-pub mod job;
-mod journal;
 mod lifecycle;
 mod limits;
 mod lobby;
 mod node;
 mod operator;
-mod outbox;
-mod peers;
+mod output;
 mod pings;
-mod requests;
 mod saving;
 mod seating;
 mod session;
-mod taps;
-mod token;
+mod telemetry;
 
+pub use accounts::job;
 pub use close::CloseReason;
-pub use fanout::{FlushPolicy, Transport};
-pub use journal::{Counters, Iterations};
+pub use cluster::directory;
 pub use limits::Limits;
 pub use operator::{Overview, SessionInfo};
+pub use output::{FlushPolicy, Transport};
 pub use session::SessionId;
-pub use token::Verifier;
+pub use session::token::Verifier;
+pub use telemetry::{Counters, Iterations};
 
 use crate::wire::Reply;
 use crate::world::{RoomManager, Time, Timers, WorldSettings};
-use admission::Admission;
-use errands::StoreQueue;
-use fanout::Fanout;
+use accounts::job::{AccountKey, Answer};
+use accounts::queue::StoreQueue;
+use cluster::Cluster;
 use ipnet::IpNet;
-use job::{AccountKey, Answer};
-use journal::Telemetry;
-use peers::Peers;
+use output::Output;
 use rand::rngs::StdRng;
+use session::admission::Admission;
 use session::{Alarm, Link, Sessions};
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
-use taps::{Metered, Taps};
+use telemetry::Telemetry;
+use telemetry::taps::{Metered, Taps};
 
 /// How long after a crowd has thinned its memory is given back.
 const SHRINK_DELAY: Duration = Duration::from_secs(2);
@@ -81,9 +75,9 @@ pub struct Engine {
     sessions: Sessions,
     admission: Admission,
     world: RoomManager,
-    fanout: Fanout,
+    output: Output,
     /// `None` unless this is a node of a cluster.
-    peers: Option<Peers>,
+    cluster: Option<Cluster>,
     store_queue: StoreQueue,
     answers: VecDeque<(SessionId, Answer)>,
     /// The session that holds each account.
@@ -114,8 +108,8 @@ impl Engine {
             sessions: Sessions::default(),
             admission: Admission::new(&settings.limits, settings.trusted_proxies),
             world: RoomManager::new(settings.world),
-            fanout: Fanout::new(settings.flush, &settings.limits),
-            peers: None,
+            output: Output::new(settings.flush, &settings.limits),
+            cluster: None,
             store_queue: StoreQueue::default(),
             answers: VecDeque::new(),
             online: HashMap::new(),
@@ -160,7 +154,7 @@ impl Engine {
 
     /// Notes that a session's socket takes bytes again.
     pub fn writable(&mut self, id: SessionId) {
-        self.fanout.unblock(id);
+        self.output.unblock(id);
     }
 
     /// When there is next a timer to fire, a job to take or output to flush.
@@ -170,7 +164,7 @@ impl Engine {
             self.store_queue.next_deadline(),
             self.next_report(),
             self.shrink_at,
-            self.fanout.next_deadline(),
+            self.output.next_deadline(),
         ]
         .into_iter()
         .flatten()
@@ -186,7 +180,7 @@ impl Engine {
             self.alarms.next(),
             self.telemetry.next_deadline(),
             self.taps.next_deadline(),
-            self.peers.as_ref().and_then(Peers::next_timeout),
+            self.cluster.as_ref().and_then(Cluster::next_timeout),
         ];
         others
             .into_iter()
@@ -197,7 +191,7 @@ impl Engine {
 
     pub fn fire_timers(&mut self) {
         let now = self.now.time;
-        self.world.fire_timers(now, &mut self.fanout);
+        self.world.fire_timers(now, &mut self.output);
         self.deliver_answers();
         self.clear_failed_rooms();
         self.time_out_questions();
@@ -232,7 +226,7 @@ impl Engine {
     pub fn shrink(&mut self) -> bool {
         let is_due = self.shrink_at.take_if(|at| *at <= self.now.time).is_some();
         if is_due {
-            self.fanout.shrink(self.sessions.shrink());
+            self.output.shrink(self.sessions.shrink());
             self.world.shrink();
             self.online.shrink_to_fit();
             self.resumable.shrink_to_fit();
@@ -244,11 +238,11 @@ impl Engine {
     pub fn flush(&mut self, transport: &mut impl Transport) {
         let (counters, taps, unix_ms) =
             (&mut self.telemetry.counters, &mut self.taps, self.now.unix_ms);
-        self.fanout.flush(self.now.time, &mut Metered { transport, counters, taps, unix_ms });
-        while let Some((id, reason)) = self.fanout.pop_failed() {
+        self.output.flush(self.now.time, &mut Metered { transport, counters, taps, unix_ms });
+        while let Some((id, reason)) = self.output.pop_failed() {
             self.close(id, reason);
         }
-        while let Some(id) = self.fanout.pop_finished() {
+        while let Some(id) = self.output.pop_finished() {
             let session = &mut self.sessions[id];
             if let Link::Closing(reason) = std::mem::replace(&mut session.link, Link::Down) {
                 transport.close(id, reason);
@@ -265,7 +259,7 @@ impl Engine {
     fn reply(&mut self, id: SessionId, reply: Reply) {
         self.scratch.clear();
         self.sessions[id].codec.reply(reply, self.now.unix_ms, &mut self.scratch);
-        self.fanout.send(id, &self.scratch);
+        self.output.send(id, &self.scratch);
     }
 
     fn set_alarm(&mut self, id: SessionId, alarm: Alarm, delay: Duration) {

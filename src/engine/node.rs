@@ -1,7 +1,7 @@
 //! Being one node of several: reporting to the directory, and sending clients to other nodes.
 
-use super::bulletin::{Addresses, DirectoryReply, Node, Report};
-use super::peers::{Peers, Question, Topic};
+use super::cluster::directory::{Addresses, DirectoryReply, Node, Report};
+use super::cluster::{Cluster, Question, Topic};
 use super::{Engine, SessionId};
 use crate::wire::Reply;
 use crate::world::{ErrorCode, Refusal, RoomId, Time};
@@ -16,35 +16,35 @@ impl Engine {
     /// Makes this a node with the number that it has leased. No room may be open yet.
     pub fn join_cluster(&mut self, number: u32, addresses: Addresses) {
         self.world.set_node(number);
-        self.peers = Some(Peers::new(number, addresses));
+        self.cluster = Some(Cluster::new(number, addresses));
     }
 
     pub fn is_a_node(&self) -> bool {
-        self.peers.is_some()
+        self.cluster.is_some()
     }
 
     /// The next report for the directory. There is no other until [`Self::finish_report`].
     pub fn take_report(&mut self) -> Option<Report> {
         self.next_report().filter(|&at| at <= self.now.time)?;
-        let (draining, peers) = (self.is_draining(), self.peers.as_mut()?);
+        let (draining, cluster) = (self.is_draining(), self.cluster.as_mut()?);
         let (wants_nodes, is_whole) =
-            (peers.start_report(self.now.time), std::mem::take(&mut peers.owes_whole));
+            (cluster.start_report(self.now.time), std::mem::take(&mut cluster.owes_whole));
         let node = Node {
-            number: peers.number,
-            addresses: peers.addresses.clone(),
+            number: cluster.number,
+            addresses: cluster.addresses.clone(),
             sessions: self.sessions.len(),
             rooms: self.world.census().0,
             full: self.world.census().0 >= self.limits.max_rooms,
             draining,
         };
         let rooms = self.world.take_changes(is_whole);
-        Some(Report { node, rooms, is_whole, pages: peers.pages.clone(), wants_nodes })
+        Some(Report { node, rooms, is_whole, pages: cluster.pages.clone(), wants_nodes })
     }
 
     pub fn finish_report(&mut self, reply: Result<DirectoryReply, String>) {
-        let Some(peers) = &mut self.peers else { return };
-        let questions = peers.end_report();
-        match (std::mem::replace(&mut peers.is_reachable, reply.is_ok()), &reply) {
+        let Some(cluster) = &mut self.cluster else { return };
+        let questions = cluster.end_report();
+        match (std::mem::replace(&mut cluster.is_reachable, reply.is_ok()), &reply) {
             (true, Err(why)) => {
                 log::error!("Redis does not answer, and rooms play on without it: {why}")
             }
@@ -56,17 +56,17 @@ impl Engine {
                 .into_iter()
                 .for_each(|question| self.settle(question, |_| Err(UNAVAILABLE)));
         };
-        if std::mem::replace(&mut peers.number, number) != number {
+        if std::mem::replace(&mut cluster.number, number) != number {
             log::warn!(
                 "another node has taken this one's number; its open rooms play on, unlisted"
             );
             self.world.set_node(number);
         }
-        peers.owes_whole = wants_whole;
+        cluster.owes_whole = wants_whole;
         if let Some(nodes) = nodes {
-            peers.nodes = nodes.into_iter().map(|node| (node.number, node)).collect();
+            cluster.nodes = nodes.into_iter().map(|node| (node.number, node)).collect();
         }
-        let pages: Vec<_> = peers.pages.drain(..).zip(pages).collect();
+        let pages: Vec<_> = cluster.pages.drain(..).zip(pages).collect();
         for question @ Question { session, topic, .. } in questions {
             self.settle(question, |engine| match topic {
                 Topic::Whereabouts(room) => engine.redirect_to(session, room),
@@ -82,12 +82,12 @@ impl Engine {
     }
 
     pub(super) fn next_report(&self) -> Option<Time> {
-        self.peers.as_ref()?.next_report(self.world.has_changes())
+        self.cluster.as_ref()?.next_report(self.world.has_changes())
     }
 
     pub(super) fn time_out_questions(&mut self) {
         while let Some(question) =
-            self.peers.as_mut().and_then(|peers| peers.pop_timed_out(self.now.time))
+            self.cluster.as_mut().and_then(|cluster| cluster.pop_timed_out(self.now.time))
         {
             self.settle(question, |_| Err(UNAVAILABLE));
         }
@@ -100,14 +100,15 @@ impl Engine {
         packet: u16,
         topic: Topic,
     ) -> Result<(), Refusal> {
-        let (session, peers) = (&mut self.sessions[id], self.peers.as_mut().ok_or(UNAVAILABLE)?);
+        let (session, cluster) =
+            (&mut self.sessions[id], self.cluster.as_mut().ok_or(UNAVAILABLE)?);
         if session.questions == MAX_QUESTIONS {
             return Err(
                 ErrorCode::RateLimited.because("too many requests are waiting for the directory")
             );
         }
         session.questions += 1;
-        peers.ask(id, packet, topic, self.now.time);
+        cluster.ask(id, packet, topic, self.now.time);
         Ok(())
     }
 
@@ -119,17 +120,17 @@ impl Engine {
         room: Option<RoomId>,
         refusal: Refusal,
     ) -> Result<(), Refusal> {
-        let Some(peers) = &mut self.peers else { return Err(refusal) };
+        let Some(cluster) = &mut self.cluster else { return Err(refusal) };
         match (room, refusal.code) {
             (None, ErrorCode::TooManyRooms | ErrorCode::Draining) => {
-                let node = peers.least_loaded(self.sessions[id].by_websocket).ok_or(refusal)?;
+                let node = cluster.least_loaded(self.sessions[id].by_websocket).ok_or(refusal)?;
                 let addresses = node.addresses.clone();
                 self.redirect(id, &addresses, RoomId::default())
             }
             (Some(room), ErrorCode::NoSuchRoom | ErrorCode::Draining)
-                if room.node() != peers.number =>
+                if room.node() != cluster.number =>
             {
-                if peers.nodes.contains_key(&room.node()) {
+                if cluster.nodes.contains_key(&room.node()) {
                     self.redirect_to(id, room)
                 } else {
                     self.ask_directory(id, packet, Topic::Whereabouts(room))
@@ -140,7 +141,7 @@ impl Engine {
     }
 
     fn redirect_to(&mut self, id: SessionId, room: RoomId) -> Result<(), Refusal> {
-        let node = self.peers.as_ref().and_then(|peers| peers.nodes.get(&room.node()));
+        let node = self.cluster.as_ref().and_then(|cluster| cluster.nodes.get(&room.node()));
         let addresses = node.ok_or(Refusal::NO_SUCH_ROOM)?.addresses.clone();
         self.redirect(id, &addresses, room)
     }

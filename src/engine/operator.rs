@@ -1,8 +1,8 @@
 //! What an operator can see and do. Each answer is a plain copy, to be formatted on another thread.
 
-use super::bulletin::Node;
-use super::journal::{Closure, Iterations};
-use super::taps::Tap;
+use super::cluster::directory::Node;
+use super::telemetry::taps::Tap;
+use super::telemetry::{Closure, Iterations};
 use super::{CloseReason, Counters, Engine};
 use crate::wire::Reply;
 use crate::world::{ObjectId, RoomId, Time};
@@ -46,17 +46,17 @@ impl Engine {
             sessions: self.sessions.len(),
             rooms,
             objects,
-            queued_bytes: self.fanout.total_queued_bytes(),
+            queued_bytes: self.output.total_queued_bytes(),
             store_lag: self.store_queue.lag(self.now.time),
             draining: self.is_draining(),
-            redis_up: self.peers.as_ref().map(|peers| peers.is_reachable),
+            redis_up: self.cluster.as_ref().map(|cluster| cluster.is_reachable),
         }
     }
 
     /// For a node: its number, whether the directory answers, and the nodes that it last listed.
     pub fn nodes(&self) -> Option<(u32, bool, Vec<Node>)> {
-        let peers = self.peers.as_ref()?;
-        Some((peers.number, peers.is_reachable, peers.nodes.values().cloned().collect()))
+        let cluster = self.cluster.as_ref()?;
+        Some((cluster.number, cluster.is_reachable, cluster.nodes.values().cloned().collect()))
     }
 
     /// The first `count` sessions with a number above `after`.
@@ -71,7 +71,7 @@ impl Engine {
                 player: session.seat.map(|seat| seat.player),
                 connected: session.is_up(),
                 latency: session.latency,
-                queued_bytes: self.fanout.queued_bytes(id),
+                queued_bytes: self.output.queued_bytes(id),
             }
         };
         self.sessions.numbered_from(after.saturating_add(1)).take(count).map(info).collect()
@@ -87,7 +87,7 @@ impl Engine {
     pub fn packets(&mut self, number: u32) -> Option<Tap> {
         self.taps.attend(self.now.time);
         if let Some(id) = self.sessions.by_number(number) {
-            self.taps.start(id, &*self.sessions[id].codec, self.fanout.queued_bytes(id));
+            self.taps.start(id, &*self.sessions[id].codec, self.output.queued_bytes(id));
         }
         self.taps.look_at(number)
     }

@@ -1,6 +1,6 @@
 //! Saving players, and the engine's exchange with the store.
 
-use super::job::{Done, Job, Outcome, Owner, Save, Saved};
+use super::accounts::job::{Done, Job, Outcome, Owner, Save, Saved};
 use super::session::Alarm;
 use super::{CloseReason, Engine, SessionId};
 use crate::world::{GameObject, Seat, Stats};

@@ -27,7 +27,7 @@ impl Engine {
         self.world.arrange(
             self.sessions.open_mut(id)?.seat?.room,
             self.now.time,
-            &mut self.fanout,
+            &mut self.output,
             act,
         )
     }
@@ -51,9 +51,9 @@ impl Engine {
                 (player.pose.position, player.returning) = (position, true);
             }
         };
-        let ticket = self.world.admit(target, id.into(), describe, now, &mut self.fanout)?;
-        self.fanout.join(id, ticket.room, &*session.codec);
-        session.seat = Some(self.world.enter(ticket, now, &mut self.fanout));
+        let ticket = self.world.admit(target, id.into(), describe, now, &mut self.output)?;
+        self.output.join(id, ticket.room, &*session.codec);
+        session.seat = Some(self.world.enter(ticket, now, &mut self.output));
         if let Sight::Periodic(period) = profile.sight {
             self.try_command(id, Command::Watch(period));
         }
@@ -85,10 +85,10 @@ impl Engine {
 
     pub(super) fn leave(&mut self, id: SessionId) {
         let Some(seat) = self.sessions[id].seat.take() else { return };
-        if let Some(player) = self.world.leave(seat, self.now.time, &mut self.fanout) {
+        if let Some(player) = self.world.leave(seat, self.now.time, &mut self.output) {
             self.save(id, seat, &player);
         }
-        self.fanout.leave(id);
+        self.output.leave(id);
     }
 
     /// Takes the players out of each room whose rules have panicked: to the lobby if they have one.

@@ -1,7 +1,7 @@
 //! A connection to Redis that never waits long, and is made again after a failure. All that goes
 //! over it is a Lua script with one JSON argument, which Redis runs whole.
 
-use crate::engine::bulletin::NODE_LEASE;
+use crate::engine::directory::NODE_LEASE;
 use crate::engine::job::{AccountKey, AccountKind, Lease};
 use crate::world::RoomId;
 use anyhow::{Context, Result};

@@ -8,7 +8,7 @@ pub use listener::{Address, Listener};
 
 use crate::admin::{self, Ask};
 use crate::cluster::Directory;
-use crate::engine::bulletin::{DirectoryReply, Report};
+use crate::engine::directory::{DirectoryReply, Report};
 use crate::engine::job::{Done, Job};
 use crate::engine::{CloseReason, Engine, Now, SessionId};
 use crate::platform;

@@ -1,6 +1,6 @@
 //! Recording a few sessions' packets, for only as long as someone is looking at them.
 
-use super::{CloseReason, Counters, SessionId, Transport};
+use crate::engine::{CloseReason, Counters, SessionId, Transport};
 use crate::wire::{Codec, Describer};
 use crate::world::Time;
 use std::collections::VecDeque;

@@ -1,7 +1,7 @@
 //! What a node tells the directory of a cluster, and what it is told. One [`Report`] is under way
 //! at a time, and each is also the node's heartbeat.
 
-use super::job::Lease;
+use crate::engine::accounts::job::Lease;
 use crate::world::{RoomId, RoomInfo};
 use std::time::Duration;
 

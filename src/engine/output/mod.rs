@@ -5,9 +5,12 @@
 //! from that one buffer. A flush makes only a few writes and then lets the loop read again, so that
 //! a move does not wait a whole sweep of its room before it is even read.
 
-use super::group::{Group, Member};
-use super::outbox::Outboxes;
-use super::{CloseReason, Limits, SessionId};
+mod group;
+mod outbox;
+
+use crate::engine::output::group::{Group, Member};
+use crate::engine::output::outbox::Outboxes;
+use crate::engine::{CloseReason, Limits, SessionId};
 use crate::wire::Codec;
 use crate::world::{Audience, ClientId, Event, RoomId, Sink, Time};
 use rustc_hash::FxHashMap;
@@ -35,7 +38,7 @@ pub enum FlushPolicy {
 /// Sessions that are in no room form a group too, in which nothing is ever broadcast.
 const NO_ROOM: Option<RoomId> = None;
 
-pub struct Fanout {
+pub struct Output {
     policy: FlushPolicy,
     held_until: Option<Time>,
     outboxes: Outboxes,
@@ -48,9 +51,9 @@ pub struct Fanout {
     broadcasting: bool,
 }
 
-impl Fanout {
-    pub fn new(policy: FlushPolicy, limits: &Limits) -> Fanout {
-        Fanout {
+impl Output {
+    pub fn new(policy: FlushPolicy, limits: &Limits) -> Output {
+        Output {
             policy,
             held_until: None,
             outboxes: Outboxes::new(limits),
@@ -215,7 +218,7 @@ impl Fanout {
     }
 }
 
-impl Sink for Fanout {
+impl Sink for Output {
     fn emit(&mut self, room: RoomId, audience: Audience, event: Event) {
         let Some(group) = self.groups.get_mut(&Some(room)) else { return };
         match audience {

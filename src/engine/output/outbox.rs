@@ -1,6 +1,6 @@
 //! Each session's unsent bytes, and the limits on them.
 
-use super::{CloseReason, Limits, SessionId, Transport};
+use crate::engine::{CloseReason, Limits, SessionId, Transport};
 use crate::world::{Time, Timers};
 use bytes::{Buf, BytesMut};
 use std::time::Duration;

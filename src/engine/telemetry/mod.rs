@@ -1,8 +1,10 @@
 //! What the engine counts and logs. Clients cause these lines, so they are rationed; ordinary
 //! comings and goings have a ration of their own, and never crowd out a fault.
 
-use super::session::Session;
-use super::{CloseReason, Now};
+pub mod taps;
+
+use crate::engine::session::Session;
+use crate::engine::{CloseReason, Now};
 use crate::world::{Bucket, ErrorCode, Rate, Refusal, RoomId, Time};
 use log::{Level, log, log_enabled};
 use std::collections::{HashSet, VecDeque};

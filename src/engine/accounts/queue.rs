@@ -1,8 +1,8 @@
 //! What waits for the store: the newest save of each player, the accounts to let go of, and each
 //! session's one query.
 
-use super::SessionId;
-use super::job::{Job, Lease, Owner, Query, Save};
+use crate::engine::SessionId;
+use crate::engine::accounts::job::{Job, Lease, Owner, Query, Save};
 use crate::world::Time;
 use std::collections::BTreeMap;
 use std::mem::take;

@@ -1,7 +1,9 @@
 //! What one node of a cluster knows of the others, and what it is waiting to ask the directory.
 
-use super::SessionId;
-use super::bulletin::{Addresses, Node};
+pub mod directory;
+
+use crate::engine::SessionId;
+use crate::engine::cluster::directory::{Addresses, Node};
 use crate::world::{RoomId, Time};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -31,7 +33,7 @@ pub struct Question {
     since: Time,
 }
 
-pub struct Peers {
+pub struct Cluster {
     pub number: u32,
     pub addresses: Addresses,
     /// As they were when the directory last answered, this node among them.
@@ -47,10 +49,10 @@ pub struct Peers {
     next_nodes: Time,
 }
 
-impl Peers {
-    pub fn new(number: u32, addresses: Addresses) -> Peers {
+impl Cluster {
+    pub fn new(number: u32, addresses: Addresses) -> Cluster {
         let (nodes, waiting, asked, pages, last_report, next_nodes) = Default::default();
-        Peers {
+        Cluster {
             number,
             addresses,
             nodes,

@@ -3,7 +3,7 @@
 //! One [`Job`] is under way at a time, and it is done whole or not at all. So a login always sees
 //! the saves that came before it, and a rush of logins shares one commit.
 
-use super::SessionId;
+use crate::engine::SessionId;
 use crate::world::Vec3;
 
 /// The three kinds never name the same account. Their numbers are stored.

@@ -1,9 +1,12 @@
 //! What the engine keeps for each connection.
 
-use super::accounts::Login;
-use super::intake::FloodMeter;
-use super::seating::Persona;
-use super::{CloseReason, Now};
+pub mod admission;
+pub mod token;
+
+use crate::engine::accounts::Login;
+use crate::engine::intake::FloodMeter;
+use crate::engine::seating::Persona;
+use crate::engine::{CloseReason, Now};
 use crate::wire::{Codec, Deframer, Request};
 use crate::world::{Bucket, ClientId, Seat, Time};
 use slab::Slab;

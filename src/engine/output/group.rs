@@ -1,6 +1,6 @@
 //! One room's output: its logs, and whose turn it is to be written to.
 
-use super::outbox::Outboxes;
+use crate::engine::output::outbox::Outboxes;
 use crate::wire::Codec;
 use crate::world::{ClientId, Event, RoomId};
 use std::collections::VecDeque;

@@ -1,6 +1,6 @@
 //! The limits on connections in all, and on what one address may do.
 
-use super::{CloseReason, Limits};
+use crate::engine::{CloseReason, Limits};
 use crate::world::{Bucket, Rate, Time};
 use ipnet::IpNet;
 use std::collections::HashMap;

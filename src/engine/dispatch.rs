@@ -59,7 +59,7 @@ impl Engine {
         let seat = session.seat.ok_or(NOT_IN_ROOM)?;
         let looks = matches!(command, Command::Move(_))
             && session.codec.profile().sight == Sight::OnRequest;
-        self.world.apply(seat, command, self.now.time, &mut self.fanout)?;
+        self.world.apply(seat, command, self.now.time, &mut self.output)?;
         if looks && !self.alarms.is_set((id, Alarm::Look)) {
             self.look(id);
         }
@@ -75,7 +75,7 @@ impl Engine {
     /// requests that came meanwhile.
     pub(super) fn look(&mut self, id: SessionId) {
         let (session, rate, now) = (&mut self.sessions[id], self.limits.move_rate(), self.now.time);
-        if self.fanout.queued_bytes(id) > LOOK_BACKLOG_BYTES {
+        if self.output.queued_bytes(id) > LOOK_BACKLOG_BYTES {
             self.set_alarm(id, Alarm::Look, LOOK_RETRY);
         } else if session.looks.take(rate, now) {
             self.try_command(id, Command::Look);

@@ -1,11 +1,16 @@
 //! Logging in, and characters. The connection says who is acting; a request never does.
 
-use super::admission::Attempt;
-use super::bulletin::NODE_LEASE;
-use super::job::{Account, AccountKey, AccountKind, Answer, Lease, Owner, Query, Record, Saved};
-use super::seating::Persona;
-use super::session::Alarm;
-use super::{CloseReason, Engine, SessionId};
+pub mod job;
+pub mod queue;
+
+use crate::engine::accounts::job::{
+    Account, AccountKey, AccountKind, Answer, Lease, Owner, Query, Record, Saved,
+};
+use crate::engine::cluster::directory::NODE_LEASE;
+use crate::engine::seating::Persona;
+use crate::engine::session::Alarm;
+use crate::engine::session::admission::Attempt;
+use crate::engine::{CloseReason, Engine, SessionId};
 use crate::wire::{Character, Device, Reply, Request};
 use crate::world::{ErrorCode, Motion, Refusal, Time};
 use std::time::Duration;
