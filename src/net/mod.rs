@@ -2,6 +2,7 @@
 
 mod connections;
 mod listener;
+mod socket;
 mod websocket;
 
 pub use listener::{Address, Listener};

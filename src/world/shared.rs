@@ -1,8 +1,7 @@
 //! All that rooms have in common.
 
 use super::id::IdCounter;
-use super::room::Scratch;
-use super::{Levels, Map, Rate, Refusal, RulesFactory};
+use super::{ClientId, Levels, Map, ObjectId, Rate, Refusal, RulesFactory};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use std::cell::RefCell;
@@ -35,6 +34,21 @@ pub struct Shared {
     pub merged_moves: u64,
     pub refused_moves: u64,
     budget_left: usize,
+}
+
+/// Lists that are kept between moves, so that a move does not allocate them.
+#[derive(Default)]
+pub struct Scratch {
+    pub viewers: Vec<ClientId>,
+    pub lost: Crossing,
+    pub found: Crossing,
+}
+
+/// What a move took out of range, or brought into it.
+#[derive(Default)]
+pub struct Crossing {
+    pub ids: Vec<ObjectId>,
+    pub clients: Vec<ClientId>,
 }
 
 impl Shared {

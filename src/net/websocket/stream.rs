@@ -4,7 +4,7 @@
 //! stays in the engine's queue, the only one. Until that message is whole, `tungstenite` is told
 //! that the socket is full, so that a pong cannot land in its middle.
 
-use crate::net::connections::write_all_it_takes;
+use crate::net::socket::write_all_it_takes;
 use mio::net::TcpStream;
 use std::io::{self, ErrorKind, Read, Write};
 use tungstenite::protocol::frame::FrameHeader;

@@ -1,12 +1,11 @@
 //! A schema, bound once at the start: all that its codec needs.
 
 use super::binder::{Binder, Bound, carried_keys};
-use super::layout::{Field, Layout};
 use super::meanings::Meanings;
 use super::names::Naming;
+use super::packet::{Meaning, Packet};
 use super::table::Table;
-use super::tree::Tree;
-use super::values::{Slot, Values};
+use super::values::Slot;
 use super::vocabulary::{ID_ENUMS, Role};
 use crate::wire::Entry;
 use crate::wire::catalog::Catalog;
@@ -26,41 +25,6 @@ pub struct Terms<'a> {
     pub max_passthrough_bytes: usize,
     /// Whether the server has rules of the user's own, which may want any packet.
     pub has_own_rules: bool,
-}
-
-pub struct Packet {
-    pub id: u16,
-    pub layout: Layout,
-    pub has_list: bool,
-}
-
-impl Packet {
-    pub(super) fn new(id: u16, tree: &Tree) -> Packet {
-        let layout = tree.compile();
-        let has_list = layout.any(&|field| matches!(field, Field::Items(_) | Field::Ids { .. }));
-        Packet { id, layout, has_list }
-    }
-
-    /// Tells of objects: as its list, or else in a frame for each.
-    pub fn put(&self, items: &[Values], out: &mut Vec<u8>) {
-        if self.has_list {
-            self.layout.put(self.id, &Values::default().with(Slot::Ok, 1), items, out);
-        } else {
-            items.iter().for_each(|item| self.layout.put(self.id, item, &[], out));
-        }
-    }
-}
-
-pub enum Meaning {
-    Bound(Role),
-    Relayed {
-        request: Layout,
-        twin: Packet,
-    },
-    /// With what the log says of it.
-    Ignored(String),
-    /// Only a server sends it.
-    Forbidden,
 }
 
 pub struct Binding {

@@ -9,6 +9,7 @@ mod guess;
 mod layout;
 mod meanings;
 mod names;
+mod packet;
 mod relay;
 mod scalar;
 mod table;
@@ -18,7 +19,7 @@ mod vocabulary;
 
 pub use binding::{Binding, Terms};
 pub use vocabulary::ID_ENUMS;
-pub(super) use {binding::Meaning, values::Slot, values::Values, vocabulary::Role};
+pub(super) use {packet::Meaning, values::Slot, values::Values, vocabulary::Role};
 
 use super::catalog::Catalog;
 use super::protobuf::name_of;

@@ -1,8 +1,8 @@
 //! What each packet id of a schema means, and what its user is told of that.
 
 use super::binder::{Binder, carried_keys};
-use super::binding::{Meaning, Packet};
 use super::names::Naming;
+use super::packet::{Meaning, Packet};
 use super::relay;
 use super::tree::Tree;
 use super::vocabulary::Role;

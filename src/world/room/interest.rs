@@ -3,22 +3,8 @@
 //! between what is near its two ends.
 
 use super::{ObjectManager, Room, Shared};
-use crate::world::{Audience, ClientId, Event, GameObject, ObjectId, Vec3};
-
-/// Lists that are kept between moves, so that a move does not allocate them.
-#[derive(Default)]
-pub struct Scratch {
-    viewers: Vec<ClientId>,
-    lost: Crossing,
-    found: Crossing,
-}
-
-/// What a move took out of range, or brought into it.
-#[derive(Default)]
-struct Crossing {
-    ids: Vec<ObjectId>,
-    clients: Vec<ClientId>,
-}
+use crate::world::shared::Scratch;
+use crate::world::{Audience, Event, GameObject, ObjectId, Vec3};
 
 impl Room<'_> {
     pub(super) fn tell_owner(&mut self, object: &GameObject, event: Event) {

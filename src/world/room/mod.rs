@@ -6,8 +6,6 @@ mod interest;
 mod party;
 mod snapshot;
 
-pub(super) use interest::Scratch;
-
 use super::objects::ObjectManager;
 use super::shared::Shared;
 use super::{
