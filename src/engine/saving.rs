@@ -16,13 +16,19 @@ impl Engine {
     pub fn finish_job(&mut self, Done { job, outcome }: Done) {
         let askers = job.queries.into_iter().map(|(id, _)| id);
         match outcome {
-            Ok(Outcome { answers, lost }) => {
+            Ok(Outcome { answers, lost, unsaved }) => {
                 self.store_queue.succeeded();
                 log::debug!(
                     "the store committed {} saves and {} queries",
                     job.saves.len(),
                     answers.len()
                 );
+                if let Some(why) = unsaved.values().next() {
+                    let saves = job.saves.into_iter().enumerate();
+                    let saves = saves.filter(|(index, _)| unsaved.contains_key(index));
+                    self.store_queue.failed(saves.map(|(_, save)| save).collect(), self.now.time);
+                    self.telemetry.store_failed(why, unsaved.len(), self.now.time);
+                }
                 self.answers.extend(askers.zip(answers));
                 lost.into_iter().for_each(|lease| self.surrender(lease));
             }

@@ -54,7 +54,7 @@ impl Store for RedisStore {
             self.run_script(last.iter().map(save).collect(), releases, queries, &mut lost)?;
         let answers =
             std::iter::zip(&job.queries, &answers).map(|((_, query), words)| answer(query, words));
-        Ok(Outcome { answers: answers.collect::<Result<_>>()?, lost })
+        Ok(Outcome { answers: answers.collect::<Result<_>>()?, lost, ..Outcome::default() })
     }
 }
 

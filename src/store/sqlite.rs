@@ -88,7 +88,7 @@ impl Store for Sqlite {
         });
         let answers = answers.collect::<Result<_>>()?;
         db.commit()?;
-        Ok(Outcome { answers, lost: Vec::new() })
+        Ok(Outcome { answers, ..Outcome::default() })
     }
 }
 

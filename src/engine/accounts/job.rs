@@ -1,10 +1,11 @@
 //! What the engine asks of a store, and what it is told.
 //!
-//! One [`Job`] is under way at a time, and it is done whole or not at all. So a login always sees
-//! the saves that came before it, and a rush of logins shares one commit.
+//! One [`Job`] is under way at a time, so a login always sees the saves that came before it, and a
+//! rush of logins shares one commit. A bad record fails only the saves and queries that touch it.
 
 use crate::engine::SessionId;
 use crate::world::Vec3;
+use std::collections::BTreeMap;
 
 /// The three kinds never name the same account. Their numbers are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::FromRepr)]
@@ -94,6 +95,8 @@ pub enum Answer {
     Held,
     /// `None` if the name is taken.
     Created(Option<Record>),
+    /// Why this one query failed. It names the record that is at fault.
+    Failed(String),
 }
 
 /// It is done in this order.
@@ -110,6 +113,9 @@ pub struct Outcome {
     pub answers: Vec<Answer>,
     /// The leases whose saves were refused, because a later login has the account.
     pub lost: Vec<Lease>,
+    /// The saves that failed alone, by their index in the job, and why. A login to the account of
+    /// one must fail too, or it would get an older state.
+    pub unsaved: BTreeMap<usize, String>,
 }
 
 pub struct Done {

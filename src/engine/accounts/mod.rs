@@ -215,6 +215,7 @@ impl Engine {
                 }
             }
             Answer::Created(None) => self.refuse_character(id),
+            Answer::Failed(why) => self.fail_login(id, CloseReason::StoreFailed, &why),
         }
         backlog
             .into_iter()
