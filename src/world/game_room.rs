@@ -32,8 +32,6 @@ pub struct Context<'a> {
 pub struct GameRoom {
     pub origin: Origin,
     pub password: String,
-    /// The phase and the count of players at which the rules last turned one away.
-    turned_away_at: Option<(Phase, usize)>,
     rules: Box<dyn Rules>,
     scene: Scene,
     players: FxHashMap<ObjectId, Throttle>,
@@ -61,19 +59,9 @@ impl Rules for Unopened {}
 
 impl GameRoom {
     pub fn new(info: RoomInfo, origin: Origin, password: String) -> GameRoom {
-        let (turned_away_at, players, turns, watchers, next_snapshot) = Default::default();
+        let (players, turns, watchers, next_snapshot) = Default::default();
         let (rules, scene) = (Box::new(Unopened), Scene::new(info));
-        GameRoom {
-            origin,
-            password,
-            turned_away_at,
-            rules,
-            scene,
-            players,
-            turns,
-            watchers,
-            next_snapshot,
-        }
+        GameRoom { origin, password, rules, scene, players, turns, watchers, next_snapshot }
     }
 
     pub fn open(&mut self, cx: &mut Context) {
@@ -89,16 +77,11 @@ impl GameRoom {
     /// Whether a player who names no room may be sent here.
     pub fn is_vacant(&self) -> bool {
         let &RoomInfo { players, capacity, locked, phase, .. } = self.info();
-        (1..capacity).contains(&players)
-            && !locked
-            && phase != Phase::Ended
-            && self.turned_away_at != Some((phase, players))
+        (1..capacity).contains(&players) && !locked && phase != Phase::Ended
     }
 
     pub fn admit(&mut self, player: &mut GameObject, cx: &mut Context) -> bool {
-        let admitted = self.play(cx, |rules, room| rules.admit(room, player));
-        self.turned_away_at = (!admitted).then_some((self.info().phase, self.info().players));
-        admitted
+        self.play(cx, |rules, room| rules.admit(room, player))
     }
 
     pub fn objects(&self) -> &ObjectManager {

@@ -18,7 +18,7 @@ pub trait Rules {
     fn on_open(&mut self, room: &mut Room) {}
 
     /// A player is about to enter: give it its place and its stats. With `false` it is turned
-    /// away, and the room counts as full until someone leaves or its phase changes.
+    /// away, and offered the next room if it named none. [`Room::refuse`] tells it why.
     fn admit(&mut self, room: &mut Room, player: &mut GameObject) -> bool {
         true
     }

@@ -2,6 +2,7 @@
 
 use super::RoomId;
 use std::collections::BTreeSet;
+use std::ops::Bound::{Excluded, Unbounded};
 
 /// The index of the server's default rules.
 pub const DEFAULT_GAME: usize = 0;
@@ -35,12 +36,16 @@ impl Vacancies {
         self.default.remove(&id);
     }
 
-    pub fn first_default(&self) -> Option<RoomId> {
-        self.default.first().copied()
+    pub fn default_after(&self, after: RoomId) -> Option<RoomId> {
+        self.default.range((Excluded(after), Unbounded)).next().copied()
     }
 
-    pub fn first(&self, game: Option<usize>) -> Option<RoomId> {
-        let Some(game) = game else { return self.all.first().copied() };
-        self.by_game.range((game, RoomId(0))..(game + 1, RoomId(0))).next().map(|&(_, id)| id)
+    /// The first room after this one that plays `game`, or any game.
+    pub fn after(&self, after: RoomId, game: Option<usize>) -> Option<RoomId> {
+        let Some(game) = game else {
+            return self.all.range((Excluded(after), Unbounded)).next().copied();
+        };
+        let rest = (Excluded((game, after)), Excluded((game + 1, RoomId(0))));
+        self.by_game.range(rest).next().map(|&(_, id)| id)
     }
 }

@@ -5,7 +5,7 @@
 #[path = "../../src/rules/mod.rs"]
 mod rules;
 
-use crate::lobby::errors;
+use crate::lobby::{errors, room_of};
 use crate::ms;
 use madang::testing::{Game, Notice};
 use madang::{
@@ -121,4 +121,29 @@ fn a_client_of_any_protocol_survives_being_put_back() {
         ));
         assert_eq!((player.view().count(), player.me().unwrap().pose.position.x), (seen, 0.0));
     }
+}
+
+struct Doorman;
+
+impl Rules for Doorman {
+    fn admit(&mut self, room: &mut Room, player: &mut GameObject) -> bool {
+        if player.name == "banned" {
+            room.refuse("you are banned");
+        }
+        player.name != "banned" && (player.name != "picky" || room.info().name != "first")
+    }
+}
+
+#[test]
+fn a_room_that_turns_one_player_away_is_still_offered_to_the_next() {
+    let mut game = Game::of(Server::new().rules("doorman", || Doorman), "");
+    let rooms =
+        ["first", "second"].map(|name| room_of(game.hello(name).create_room(name, "", 0, "")));
+    assert_eq!(
+        errors(game.hello("banned").join_any("").join_room(rooms[0], "")),
+        [ErrorCode::Refused; 2]
+    );
+    assert_eq!(room_of(game.hello("picky").join_any("")), rooms[1]);
+    assert_eq!(room_of(game.hello("next").join_any("")), rooms[0]);
+    assert_eq!(game.rooms().len(), 2);
 }

@@ -25,31 +25,36 @@ impl RoomManager {
         now: Time,
         sink: &mut dyn Sink,
     ) -> Result<Ticket, Refusal> {
+        let mut last_tried = RoomId::default();
         loop {
-            let found = self.find(&target)?;
+            let found = self.find(&target, last_tried)?;
             let room = found.map_or_else(|| self.open(&target, now, sink), Ok)?;
             let mut player = GameObject::new(self.shared.ids.take(Kind::Player), Some(client));
             player.stats = self.levels().novice();
             describe(&mut player, self.rooms[&room].origin.game == DEFAULT_GAME);
+            self.shared.refusal = None;
             let admitted = self.visit(room, now, sink, |room, cx| room.admit(&mut player, cx));
             if admitted == Some(true) {
                 return Ok(Ticket { room, player });
             }
             self.shared.ids.release(player.id());
             self.free_if_empty(room);
-            // A room that turns a player away is no longer vacant, so the next round finds another.
             // One who makes rules panic must not get to do so in every room.
-            if admitted.is_none() || found.is_none() || matches!(target, JoinTarget::Room { .. }) {
-                return Err(admitted.map_or(Refusal::ROOM_FAILED, |_| FULL));
+            admitted.ok_or(Refusal::ROOM_FAILED)?;
+            if found.is_none() || matches!(target, JoinTarget::Room { .. }) {
+                return Err(self.shared.refusal.unwrap_or(FULL));
             }
+            last_tried = room;
         }
     }
 
-    /// `None` if a room must be opened.
-    fn find(&self, target: &JoinTarget) -> Result<Option<RoomId>, Refusal> {
+    /// Where there is a choice, the first room after `last_tried`. `None` if one must be opened.
+    fn find(&self, target: &JoinTarget, last_tried: RoomId) -> Result<Option<RoomId>, Refusal> {
         match target {
-            JoinTarget::Default => Ok(self.vacancies.first_default()),
-            JoinTarget::Any { rules } => Ok(self.vacancies.first(self.game_called(rules)?)),
+            JoinTarget::Default => Ok(self.vacancies.default_after(last_tried)),
+            JoinTarget::Any { rules } => {
+                Ok(self.vacancies.after(last_tried, self.game_called(rules)?))
+            }
             JoinTarget::New { .. } => Ok(None),
             JoinTarget::Room { id, password } => {
                 let room = self.rooms.get(id).ok_or(Refusal::NO_SUCH_ROOM)?;
