@@ -5,8 +5,8 @@ use super::room::Scene;
 use super::shared::Shared;
 use super::vacancies::Origin;
 use super::{
-    Bucket, Command, ErrorCode, GameObject, Move, ObjectId, Phase, Room, RoomInfo, Rules, Sink,
-    Time, Timers,
+    Audience, Bucket, Command, ErrorCode, GameObject, Move, ObjectId, Phase, Room, RoomInfo, Rules,
+    Sink, Time, Timers,
 };
 use rustc_hash::FxHashMap;
 use std::time::Duration;
@@ -90,15 +90,17 @@ impl GameRoom {
 
     pub fn next_deadline(&self) -> Option<Time> {
         let snapshot = self.next_snapshot.map(|(_, at)| at);
-        [self.turns.next(), self.scene.timers.next(), snapshot].into_iter().flatten().min()
+        [self.turns.next(), self.scene.timers.next(), self.scene.status_due, snapshot]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub fn enter(&mut self, player: GameObject, cx: &mut Context) {
         let id = player.id();
         self.players.insert(id, Throttle::default());
         self.play(cx, |rules, room| {
-            room.seat(id);
-            room.add(player, false);
+            room.seat(player);
             rules.on_enter(room, id);
         });
     }
@@ -174,6 +176,9 @@ impl GameRoom {
             self.next_snapshot = Some((period, period_start(due, cx.now) + period));
             let watchers = self.watchers.clone();
             self.play(cx, |_, room| room.show_all(&watchers));
+        }
+        if self.scene.status_due.is_some_and(|due| due <= cx.now) {
+            self.play(cx, |_, room| room.broadcast_status(Audience::Room));
         }
         while let Some(player) = self.turns.pop_due(cx.now) {
             self.release_held_move(player, cx);

@@ -18,6 +18,10 @@ impl Rate {
             burst: burst.max(1),
         }
     }
+
+    pub(crate) const fn every(interval: Duration, burst: u32) -> Rate {
+        Rate { interval, burst }
+    }
 }
 
 /// What one party has used of a [`Rate`]. It starts full.
@@ -50,9 +54,14 @@ impl Bucket {
         let spare = rate.burst.checked_sub(count).map(|spare| rate.interval.saturating_mul(spare));
         let allowed = spare >= Some(self.full_at - now);
         if allowed {
-            self.full_at = self.full_at.max(now) + rate.interval.saturating_mul(count);
+            self.spend(count, rate, now);
         }
         allowed
+    }
+
+    /// Takes tokens even if that leaves a debt, for a cost that is known only afterwards.
+    pub(crate) fn spend(&mut self, count: u32, rate: Rate, now: Time) {
+        self.full_at = self.full_at.max(now) + rate.interval.saturating_mul(count);
     }
 }
 

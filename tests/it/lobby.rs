@@ -225,3 +225,42 @@ fn exact_positions_are_for_roam_and_corrections_for_the_arena() {
     };
     assert_eq!((truth.position, truth.rotation), (Some(Vec3::default()), None));
 }
+
+#[test]
+fn the_count_of_players_follows_those_who_come_and_go() {
+    let mut game = Game::new("");
+    let players = |game: &mut Game| game.player("a").room().unwrap().info.players;
+    game.hello("a").join_any("");
+    game.hello("b").join_any("");
+    game.hello("c").join_any("");
+    game.join("old");
+    assert_eq!(players(&mut game), 4);
+    game.player("old").disconnect();
+    game.player("c").leave();
+    assert_eq!(players(&mut game), 2);
+}
+
+#[test]
+fn what_a_player_is_sent_as_a_room_gets_ready_and_empties_is_linear_in_the_room() {
+    let bytes_in_a_room_of = |size: usize| {
+        let mut game = Game::new("rules = 'roam'");
+        let names: Vec<_> = (0..size).map(|number| number.to_string()).collect();
+        names.iter().for_each(|name| _ = game.hello(name).join_any(""));
+        let last = &names[size - 1];
+        game.player(last).take_bytes();
+        for name in &names {
+            let mut player = game.player(name);
+            let id = player.ready(true).id();
+            assert_eq!(player.room().unwrap().ready.last(), Some(&id));
+            game.advance(ms(1));
+        }
+        game.advance(ms(1000));
+        assert_eq!(game.player("0").room().unwrap().ready.len(), size);
+        names[..size - 1].iter().for_each(|name| _ = game.player(name).leave());
+        game.advance(ms(1000));
+        let mut last = game.player(last);
+        assert_eq!(last.room().unwrap().host, Some(last.id()));
+        last.take_bytes().len()
+    };
+    assert!(bytes_in_a_room_of(300) < 3 * bytes_in_a_room_of(100));
+}

@@ -5,12 +5,13 @@ mod ground;
 mod interest;
 mod party;
 mod snapshot;
+mod status;
 
 use super::objects::ObjectManager;
 use super::shared::Shared;
 use super::{
-    ClientId, Event, GameObject, Kind, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus, Sink,
-    State, Stats, Time, Timer, Timers,
+    Bucket, ClientId, Event, GameObject, Kind, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus,
+    Sink, State, Stats, Time, Timer, Timers,
 };
 use rand::RngExt;
 use std::ops::RangeInclusive;
@@ -22,6 +23,9 @@ pub(super) struct Scene {
     pub objects: ObjectManager,
     pub timers: Timers<Timer>,
     pub status: RoomStatus,
+    status_bucket: Bucket,
+    /// When players are to be told of a change of status that had to wait.
+    pub status_due: Option<Time>,
     /// In the order they entered.
     players: Vec<ObjectId>,
     pub is_grid: bool,
@@ -34,6 +38,8 @@ impl Scene {
             objects,
             timers,
             status: RoomStatus { info, host: None, ready },
+            status_bucket: Bucket::default(),
+            status_due: None,
             players,
             is_grid: false,
         }
@@ -237,7 +243,7 @@ impl Room<'_> {
         }
     }
 
-    pub(super) fn add(&mut self, mut object: GameObject, again: bool) {
+    fn add(&mut self, mut object: GameObject, again: bool) {
         check_size(object.name.as_bytes());
         object.on_grid = self.scene.is_grid;
         if object.id().is_player() {

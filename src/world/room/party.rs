@@ -1,7 +1,7 @@
 //! The players as a party: the host, readiness, the phase, and what they say to each other.
 
 use super::{Room, check_size};
-use crate::world::{Audience, ErrorCode, Event, ObjectId, Phase, RoomInfo};
+use crate::world::{Audience, ClientId, ErrorCode, Event, GameObject, ObjectId, Phase, RoomInfo};
 
 impl Room<'_> {
     /// Its id, name, capacity and the like.
@@ -29,7 +29,7 @@ impl Room<'_> {
         let status = &mut self.scene.status;
         if std::mem::replace(&mut status.info.phase, phase) != phase {
             status.ready.retain(|_| phase != Phase::Waiting);
-            self.tell_status(Audience::Room);
+            self.broadcast_status(Audience::Room);
         }
     }
 
@@ -43,7 +43,11 @@ impl Room<'_> {
         if self.is_ready(player) != ready && self.scene.players.contains(&player) {
             self.scene.status.ready.retain(|&other| other != player);
             self.scene.status.ready.extend(ready.then_some(player));
-            self.tell_status(Audience::Room);
+            if !self.status_changed(None)
+                && let Some(client) = self.client_of(player)
+            {
+                self.tell_status(Audience::One(client));
+            }
         }
     }
 
@@ -102,31 +106,30 @@ impl Room<'_> {
         self.shared.refusal = Some(ErrorCode::Refused.because(why));
     }
 
+    fn client_of(&self, player: ObjectId) -> Option<ClientId> {
+        self.object(player)?.client
+    }
+
     fn tell_player(&mut self, player: ObjectId, event: Event) {
-        if let Some(client) = self.object(player).and_then(|player| player.client) {
+        if let Some(client) = self.client_of(player) {
             self.sink.emit(self.id, Audience::One(client), event);
         }
     }
 
-    pub(super) fn tell_status(&mut self, audience: Audience) {
-        self.sink.emit(self.id, audience, Event::Status(&self.scene.status));
-    }
-
-    pub(in crate::world) fn seat(&mut self, player: ObjectId) {
-        self.scene.players.push(player);
+    pub(in crate::world) fn seat(&mut self, player: GameObject) {
+        let client = player.client;
+        self.scene.players.push(player.id());
         self.count_party();
+        self.add(player, false);
+        self.status_changed(client);
     }
 
     /// For a player that is still among the objects.
     pub(in crate::world) fn unseat(&mut self, player: ObjectId) {
-        let changes_status = self.host() == Some(player) || self.is_ready(player);
         self.scene.players.retain(|&other| other != player);
         self.scene.status.ready.retain(|&other| other != player);
         self.count_party();
-        if changes_status {
-            let leaver = self.object(player).and_then(|player| player.client);
-            self.tell_status(leaver.map_or(Audience::Room, Audience::AllBut));
-        }
+        self.status_changed(self.client_of(player));
     }
 
     fn count_party(&mut self) {
