@@ -93,21 +93,18 @@ impl Engine {
 
     /// Takes the players out of each room whose rules have panicked: to the lobby if they have one.
     pub(super) fn clear_failed_rooms(&mut self) {
-        while let Some(room) = self.world.failed_room() {
+        while let Some(room) = self.world.pop_failed_room() {
             self.telemetry.room_failed(room, self.now.time);
-            for id in self.sessions.ids() {
-                let session = &self.sessions[id];
-                match session.seat {
-                    Some(seat) if seat.room != room => {}
-                    Some(_) if session.codec.profile().extended && session.is_up() => {
-                        self.leave(id);
-                        self.reply(id, Reply::Refused(0, Refusal::ROOM_FAILED));
-                    }
-                    Some(_) => self.close(id, CloseReason::RoomFailed),
-                    None => {}
-                }
+        }
+        while let Some(id) = self.world.next_stranded().and_then(|client| self.sessions.of(client))
+        {
+            let session = &self.sessions[id];
+            if session.codec.profile().extended && session.is_up() {
+                self.leave(id);
+                self.reply(id, Reply::Refused(0, Refusal::ROOM_FAILED));
+            } else {
+                self.close(id, CloseReason::RoomFailed);
             }
-            self.world.forget_failed_room(room);
         }
     }
 }

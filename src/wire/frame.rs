@@ -39,7 +39,11 @@ impl Framing {
         let frame = &mut out[start..];
         match self {
             Framing::Short => {
-                let size = u16::try_from(frame.len()).expect("adapters split what exceeds a frame");
+                let Ok(size) = u16::try_from(frame.len()) else {
+                    // This fails the room, whose players must not then be sent half a frame.
+                    out.truncate(start);
+                    panic!("packet {id} does not fit a frame");
+                };
                 frame[..4].copy_from_slice([size, id].map(u16::to_le_bytes).as_flattened());
             }
             Framing::Envelope => {

@@ -5,8 +5,8 @@ use super::room::Scene;
 use super::shared::Shared;
 use super::vacancies::Origin;
 use super::{
-    Audience, Bucket, Command, ErrorCode, GameObject, Move, ObjectId, Phase, Room, RoomInfo, Rules,
-    Sink, Time, Timers,
+    Audience, Bucket, ClientId, Command, ErrorCode, GameObject, Move, ObjectId, Phase, Room,
+    RoomInfo, Rules, Sink, Time, Timers,
 };
 use rustc_hash::FxHashMap;
 use std::time::Duration;
@@ -43,8 +43,9 @@ pub struct GameRoom {
 }
 
 /// Keeps a player to the rate limits. Moves that come early are merged into one, and held.
-#[derive(Default)]
 struct Throttle {
+    /// Its client, or the last that it had.
+    holder: ClientId,
     moves: Bucket,
     held: Option<Move>,
     relays: Bucket,
@@ -96,9 +97,10 @@ impl GameRoom {
             .min()
     }
 
-    pub fn enter(&mut self, player: GameObject, cx: &mut Context) {
+    pub fn enter(&mut self, player: GameObject, holder: ClientId, cx: &mut Context) {
         let id = player.id();
-        self.players.insert(id, Throttle::default());
+        let (moves, held, relays, relay_bytes, chat) = Default::default();
+        self.players.insert(id, Throttle { holder, moves, held, relays, relay_bytes, chat });
         self.play(cx, |rules, room| {
             room.seat(player);
             rules.on_enter(room, id);
@@ -107,14 +109,28 @@ impl GameRoom {
 
     pub fn leave(&mut self, player: ObjectId, cx: &mut Context) -> Option<GameObject> {
         self.release_held_move(player, cx);
-        self.players.remove(&player);
         self.watchers.retain(|&watcher| watcher != player);
         self.next_snapshot.take_if(|_| self.watchers.is_empty());
-        self.play(cx, |rules, room| {
+        let object = self.play(cx, |rules, room| {
             room.unseat(player);
             rules.on_leave(room, player);
             room.discard(player)
-        })
+        });
+        // Only now, so that it is among the holders if the rules panic.
+        self.players.remove(&player);
+        object
+    }
+
+    pub fn rebind(&mut self, player: ObjectId, client: Option<ClientId>, cx: &mut Context) {
+        if let (Some(throttle), Some(client)) = (self.players.get_mut(&player), client) {
+            throttle.holder = client;
+        }
+        self.play(cx, |_, room| room.rebind(player, client));
+    }
+
+    /// Each player, and the client that last held its seat.
+    pub fn holders(&self) -> impl Iterator<Item = (ObjectId, ClientId)> {
+        self.players.iter().map(|(&player, throttle)| (player, throttle.holder))
     }
 
     pub fn apply(&mut self, player: ObjectId, command: Command, cx: &mut Context) {

@@ -72,14 +72,20 @@ pub struct IdCounter {
 }
 
 impl IdCounter {
-    pub fn take(&mut self, kind: Kind) -> ObjectId {
-        assert!(self.in_use.len() < MAX_NUMBER as usize, "all {MAX_NUMBER} object ids are in use");
-        loop {
+    /// `None` if all are in use. The id is in use only once it is claimed, so that none is lost
+    /// with an object that never gets into its room.
+    pub fn next(&mut self, kind: Kind) -> Option<ObjectId> {
+        while self.in_use.len() < MAX_NUMBER as usize {
             self.last = self.last % MAX_NUMBER + 1;
-            if self.in_use.insert(self.last) {
-                return ObjectId::new(kind, self.last);
+            if !self.in_use.contains(&self.last) {
+                return Some(ObjectId::new(kind, self.last));
             }
         }
+        None
+    }
+
+    pub fn claim(&mut self, id: ObjectId) {
+        self.in_use.insert(id.number());
     }
 
     pub fn wrap_after(&mut self, count: u32) {
@@ -151,11 +157,11 @@ mod tests {
     #[test]
     fn the_counter_wraps_past_zero_and_ids_in_use() {
         let mut ids = IdCounter::default();
-        let [first, second] = [Kind::Player, Kind::Monster].map(|kind| ids.take(kind));
+        let [first, second] = [Kind::Player, Kind::Monster].map(|kind| ids.next(kind).unwrap());
         assert_eq!([first.to_bits(), second.to_bits()], [0x0100_0001, 0x0200_0002]);
-        ids.release(second);
+        ids.claim(first);
         ids.wrap_after(1);
-        let wrapped = [(); 3].map(|()| ids.take(Kind::Projectile).to_bits());
+        let wrapped = [(); 3].map(|()| ids.next(Kind::Projectile).unwrap().to_bits());
         assert_eq!(wrapped, [0x03ff_ffff, 0x0300_0002, 0x0300_0003]);
     }
 }

@@ -33,6 +33,7 @@ pub struct Shared {
     pub refusal: Option<Refusal>,
     pub merged_moves: u64,
     pub refused_moves: u64,
+    pub spawns: u64,
     budget_left: usize,
 }
 
@@ -63,6 +64,7 @@ impl Shared {
             refusal,
             merged_moves: 0,
             refused_moves: 0,
+            spawns: 0,
             budget_left: 0,
         }
     }

@@ -9,7 +9,8 @@ use crate::lobby::{errors, room_of};
 use crate::ms;
 use madang::testing::{Game, Notice};
 use madang::{
-    Cell, CloseReason, ErrorCode, GameObject, Move, ObjectId, Protocol, Room, Rules, Server, Timer,
+    Cell, CloseReason, ErrorCode, GameObject, Kind, Move, ObjectId, Protocol, Room, Rules, Server,
+    Timer,
 };
 
 #[test]
@@ -41,6 +42,8 @@ impl Rules for Faulty {
         match text {
             "timer" => room.set_timer(Timer::Tag(0), ms(5)),
             "size" => room.send_to_all(None, 0, &[0; 70_000]),
+            "spawn" => _ = room.spawn(Kind::Monster, |_| panic!("in a spawn")),
+            "rename" => room.respawn(player, |_, player| player.name = "x".repeat(70_000)),
             "respawn" => room.respawn(player, |_, _| panic!("in a respawn")),
             _ => {}
         }
@@ -53,7 +56,7 @@ impl Rules for Faulty {
 
 #[test]
 fn a_panic_closes_its_room_tells_its_players_and_spares_the_others() {
-    for hook in ["admit", "enter", "leave", "timer", "size", "respawn"] {
+    for hook in ["admit", "enter", "leave", "timer", "size", "spawn", "rename", "respawn"] {
         let mut game = Game::of(Server::new().rules("faulty", Faulty::default), "entry = 'login'");
         game.allow_panics();
         game.hello("new").join_any("");

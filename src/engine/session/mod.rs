@@ -173,6 +173,10 @@ impl Sessions {
         self.slab.get_mut(id.slot()).filter(|session| session.id == id && session.closed.is_none())
     }
 
+    pub fn of(&self, ClientId(slot): ClientId) -> Option<SessionId> {
+        self.slab.get(slot as usize).map(|session| session.id)
+    }
+
     pub fn ids(&self) -> Vec<SessionId> {
         self.slab.iter().map(|(_, session)| session.id).collect()
     }

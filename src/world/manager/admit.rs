@@ -8,10 +8,12 @@ use crate::world::{
 };
 
 const FULL: Refusal = ErrorCode::RoomFull.because("the room has no seat");
+const NO_IDS: Refusal = ErrorCode::RoomFull.because("every object id is in use");
 
 /// A player whom a room has admitted, and who must enter it before anything else happens.
 pub struct Ticket {
     pub room: RoomId,
+    pub(super) client: ClientId,
     pub(super) player: GameObject,
 }
 
@@ -29,15 +31,18 @@ impl RoomManager {
         loop {
             let found = self.find(&target, last_tried)?;
             let room = found.map_or_else(|| self.open(&target, now, sink), Ok)?;
-            let mut player = GameObject::new(self.shared.ids.take(Kind::Player), Some(client));
+            let Some(id) = self.shared.ids.next(Kind::Player) else {
+                self.free_if_empty(room);
+                return Err(NO_IDS);
+            };
+            let mut player = GameObject::new(id, Some(client));
             player.stats = self.levels().novice();
             describe(&mut player, self.rooms[&room].origin.game == DEFAULT_GAME);
             self.shared.refusal = None;
             let admitted = self.visit(room, now, sink, |room, cx| room.admit(&mut player, cx));
             if admitted == Some(true) {
-                return Ok(Ticket { room, player });
+                return Ok(Ticket { room, client, player });
             }
-            self.shared.ids.release(player.id());
             self.free_if_empty(room);
             // One who makes rules panic must not get to do so in every room.
             admitted.ok_or(Refusal::ROOM_FAILED)?;

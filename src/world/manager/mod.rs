@@ -15,7 +15,7 @@ use super::{
     RoomInfo, Sink, Time, Timers, WorldSettings,
 };
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A player, and the room that it is in.
@@ -27,10 +27,11 @@ pub struct Seat {
     pub in_default_game: bool,
 }
 
-/// A room whose rules have panicked. Its players are kept until they have been taken out.
-struct FailedRoom {
-    room: RoomId,
-    players: Vec<GameObject>,
+/// A player whose room has failed, until it has been taken out.
+struct Stranded {
+    holder: ClientId,
+    /// `None` if the room failed as it was entering.
+    player: Option<GameObject>,
 }
 
 pub struct RoomManager {
@@ -41,7 +42,9 @@ pub struct RoomManager {
     vacancies: Vacancies,
     /// Each room's earliest timer.
     due: Timers<RoomId>,
-    failed_rooms: Vec<FailedRoom>,
+    /// Rooms whose rules have panicked, until they have been reported.
+    failed_rooms: Vec<RoomId>,
+    stranded: BTreeMap<(RoomId, ObjectId), Stranded>,
     room_ids: RoomCounter,
     /// On a node of a cluster: the rooms whose listing has changed.
     changed: BTreeSet<RoomId>,
@@ -49,7 +52,8 @@ pub struct RoomManager {
 
 impl RoomManager {
     pub fn new(settings: WorldSettings) -> RoomManager {
-        let (rooms, in_order, vacancies, due, failed_rooms, room_ids, changed) = Default::default();
+        let (rooms, in_order, vacancies, due, failed_rooms, stranded, room_ids, changed) =
+            Default::default();
         RoomManager {
             shared: Shared::new(settings),
             rooms,
@@ -57,6 +61,7 @@ impl RoomManager {
             vacancies,
             due,
             failed_rooms,
+            stranded,
             room_ids,
             changed,
         }
@@ -64,14 +69,14 @@ impl RoomManager {
 
     pub fn enter(
         &mut self,
-        Ticket { room, player }: Ticket,
+        Ticket { room, client, player }: Ticket,
         now: Time,
         sink: &mut dyn Sink,
     ) -> Seat {
         let in_default_game =
             self.rooms.get(&room).is_some_and(|room| room.origin.game == DEFAULT_GAME);
         let seat = Seat { room, player: player.id(), in_default_game };
-        self.visit(room, now, sink, |room, cx| room.enter(player, cx));
+        self.visit(room, now, sink, |room, cx| room.enter(player, client, cx));
         seat
     }
 
@@ -79,12 +84,11 @@ impl RoomManager {
     pub fn leave(&mut self, seat: Seat, now: Time, sink: &mut dyn Sink) -> Option<GameObject> {
         let Some(player) = self.visit(seat.room, now, sink, |room, cx| room.leave(seat.player, cx))
         else {
-            let failed = self.failed_rooms.iter().find(|failed| failed.room == seat.room)?;
-            let player = failed.players.iter().find(|player| player.id() == seat.player)?;
-            player
-                .client
-                .inspect(|&client| sink.emit(seat.room, Audience::One(client), Event::Left));
-            return Some(player.clone());
+            let player = self.stranded.remove(&(seat.room, seat.player))?.player?;
+            if let Some(client) = player.client {
+                sink.emit(seat.room, Audience::One(client), Event::Left);
+            }
+            return Some(player);
         };
         self.free_if_empty(seat.room);
         player
@@ -92,7 +96,11 @@ impl RoomManager {
 
     /// Has a player's events go to another client, which is sent the whole room, or to none.
     pub fn rebind(&mut self, seat: Seat, client: Option<ClientId>, now: Time, sink: &mut dyn Sink) {
-        self.arrange(seat.room, now, sink, |room| room.rebind(seat.player, client));
+        self.visit(seat.room, now, sink, |room, cx| room.rebind(seat.player, client, cx));
+        if let Some(stranded) = self.stranded.get_mut(&(seat.room, seat.player)) {
+            stranded.holder = client.unwrap_or(stranded.holder);
+            stranded.player.iter_mut().for_each(|player| player.client = None);
+        }
     }
 
     pub fn apply(
@@ -119,7 +127,7 @@ impl RoomManager {
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
-        self.failed_room().map(|_| Time::START).or(self.due.next())
+        self.failed_rooms.first().map(|_| Time::START).or(self.due.next())
     }
 
     /// Fires due timers until the path budget is spent. The rest stay due.
@@ -137,13 +145,19 @@ impl RoomManager {
         }
     }
 
-    /// A room whose rules have panicked, until [`Self::forget_failed_room`].
-    pub fn failed_room(&self) -> Option<RoomId> {
-        self.failed_rooms.last().map(|failed| failed.room)
+    /// Reports a room whose rules have panicked, once.
+    pub fn pop_failed_room(&mut self) -> Option<RoomId> {
+        self.failed_rooms.pop()
     }
 
-    pub fn forget_failed_room(&mut self, room: RoomId) {
-        self.failed_rooms.retain(|failed| failed.room != room);
+    /// The client that last held a seat in a room that has failed, until that seat is left.
+    pub fn next_stranded(&self) -> Option<ClientId> {
+        self.stranded.values().next().map(|stranded| stranded.holder)
+    }
+
+    /// How many objects the rules have ever spawned.
+    pub fn spawns(&self) -> u64 {
+        self.shared.spawns
     }
 
     /// The objects of a room, in the order they arrived.
@@ -219,9 +233,11 @@ impl RoomManager {
             (room.next_deadline(), room.is_vacant(), listed(room));
         let cx = &mut Context { now, shared: &mut self.shared, sink };
         let Ok(result) = catch_unwind(AssertUnwindSafe(|| call(room, cx))) else {
-            let players =
-                room.objects().iter().filter(|object| object.id().is_player()).cloned().collect();
-            self.failed_rooms.push(FailedRoom { room: id, players });
+            for (player, holder) in room.holders() {
+                let stranded = Stranded { holder, player: room.objects().get(player).cloned() };
+                self.stranded.insert((id, player), stranded);
+            }
+            self.failed_rooms.push(id);
             self.free(id);
             return None;
         };

@@ -115,9 +115,10 @@ impl Room<'_> {
     /// For [`Kind::Player`]: only a client makes one of those.
     pub fn spawn(&mut self, kind: Kind, describe: impl FnOnce(&mut GameObject)) -> ObjectId {
         assert_ne!(kind, Kind::Player, "only a client can make a player");
-        let mut object = GameObject::new(self.shared.ids.take(kind), None);
+        let id = self.shared.ids.next(kind).expect("every object id is in use");
+        let mut object = GameObject::new(id, None);
         describe(&mut object);
-        let id = object.id();
+        self.shared.spawns += 1;
         self.add(object, false);
         id
     }
@@ -194,11 +195,16 @@ impl Room<'_> {
     pub fn respawn(&mut self, id: ObjectId, renew: impl FnOnce(&Room, &mut GameObject)) {
         let Some(old) = self.scene.objects.remove(id) else { return };
         let mut new = old.clone();
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| renew(self, &mut new))) {
-            // The room is about to be closed, and its players are found among its objects.
+        let renewed = catch_unwind(AssertUnwindSafe(|| {
+            renew(self, &mut new);
+            check_size(new.name.as_bytes());
+        }));
+        if let Err(panic) = renewed {
+            // The room is about to be closed, and its players are saved from among its objects.
             self.scene.objects.insert(old);
             resume_unwind(panic);
         }
+        self.shared.ids.release(id);
         self.tell_despawn(&old);
         self.tell_forget(&old);
         self.add(new, true);
@@ -252,6 +258,7 @@ impl Room<'_> {
         }
         self.tell_entry(&object, again);
         self.tell_spawn(&object);
+        self.shared.ids.claim(object.id());
         self.scene.objects.insert(object);
     }
 
