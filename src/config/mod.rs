@@ -16,7 +16,7 @@ pub use ports::Port;
 use crate::engine::{FlushPolicy, Settings};
 use crate::link::Link;
 use crate::wire::{self, Entry, Protocol};
-use crate::world::{Rate, WorldSettings};
+use crate::world::WorldSettings;
 use anyhow::{Context, Result, ensure};
 use cluster::Cluster;
 use rand::SeedableRng;
@@ -111,9 +111,6 @@ impl Setup {
             room_size: options.room_size.map_or(1000, usize::from),
             max_rooms: limits.max_rooms,
             move_rate: limits.move_rate(),
-            relay_rate: limits.relay_rate(),
-            relay_byte_rate: Rate::new(limits.relay_bytes_per_sec.into(), limits.relay_burst_bytes),
-            chat_rate: Rate::new(limits.chats_per_sec.into(), limits.chat_burst),
             max_blob_bytes: limits.max_blob_bytes,
             path_budget: limits.path_budget_nodes,
         };

@@ -1,5 +1,7 @@
 //! Why a session ends.
 
+use std::fmt::{self, Display};
+
 /// The one reason for which a session ended. The numbers are those of `S_Close`.
 #[derive(
     Clone,
@@ -107,6 +109,23 @@ impl CloseReason {
                 | Self::Replaced
                 | Self::NotResumed
         )
+    }
+
+    /// Whether the client has done nothing wrong, and cannot be let in or stay.
+    pub(crate) fn is_a_refusal(self) -> bool {
+        use CloseReason::*;
+        matches!(
+            self,
+            ServerFull | AddressFull | RoomsFull | LoginRefused | StoreFailed | RoomFailed
+        )
+    }
+
+    /// What the client is told. Other details are for the log: a store's can name a file.
+    pub(crate) fn for_client(self, detail: Option<&dyn Display>) -> impl Display {
+        fmt::from_fn(move |f| match (self, detail) {
+            (Self::RoomsFull | Self::LoginRefused, Some(detail)) => write!(f, "{self}: {detail}"),
+            _ => write!(f, "{self}"),
+        })
     }
 
     /// Whether a bad network can cause it, so that the client may resume.

@@ -1,66 +1,111 @@
-//! Carrying out what a session asks.
+//! A request to the component that serves it, and what comes of it to the others and the client.
 
-use super::session::Alarm;
-use super::{Engine, Limits, SessionId};
-use crate::wire::{Device, Reply, Request, Sight};
-use crate::world::{Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Move, Refusal};
+use super::accounts::Event;
+use super::cluster::{Answer, Asker, Topic};
+use super::directory::PAGE;
+use super::job::{AccountKey, AccountKind, Lease, Record};
+use super::screen::screen;
+use super::session::{Attempt, Persona, State, Timer};
+use super::{CloseReason, Engine, SessionId};
+use crate::wire::{Character, Device, Reply, Request, Sight};
+use crate::world::{Command, ErrorCode, JoinTarget, Motion, Refusal, RoomId, RoomInfo};
 use std::time::Duration;
-
-/// Requests that a session may make while it waits for the store. Past that the newest replaces
-/// the one before, which loses nothing of a stream of moves.
-pub const MAX_BACKLOG: usize = 16;
 
 /// A client with this much unread is not sent another list of locations yet, and how soon to see.
 const LOOK_BACKLOG_BYTES: usize = 64 << 10;
 const LOOK_RETRY: Duration = Duration::from_millis(20);
 
+/// A client with this much unread is refused another page of rooms.
+const LIST_BACKLOG_BYTES: usize = 256 << 10;
+
+/// What a step of the world's effort counts as, in bytes that are encoded in about the same time.
+const BYTES_PER_STEP: u64 = 32;
+
+/// How long a device's connection must have been silent before another may take its place. Device
+/// ids are public, so a claim alone proves nothing.
+const DEVICE_SILENCE: Duration = Duration::from_secs(3);
+
 const NOT_IN_ROOM: Refusal = ErrorCode::NotInRoom.because("the client is in no room");
+const DEVICE_IS_PLAYING: Refusal = ErrorCode::Invalid.because("that device is already playing");
 
 impl Engine {
     pub(super) fn handle(&mut self, id: SessionId, packet: u16, request: Request) {
-        let Some(session) = self.sessions.open_mut(id) else { return };
-        if let Some(backlog) = &mut session.backlog {
-            backlog.truncate(MAX_BACKLOG - 1);
-            return backlog.push((packet, request));
+        if !matches!(request, Request::Hello(_)) && !self.goes_on_without_hello(id) {
+            return;
         }
-        if let Err(refusal) =
-            screen(&request, &self.limits).and_then(|()| self.carry_out(id, packet, request))
+        let served = screen(&request, &self.limits).and_then(|()| match request {
+            // The hot path: these have rate limits of their own, and are not metered.
+            Request::Command(command) => self.command(id, command),
+            Request::Carrying(..) => self.serve(id, packet, request),
+            _ => self.metered(id, |engine| engine.serve(id, packet, request)),
+        });
+        if let Err(refusal) = served
+            && let Some(session) = self.sessions.connected(id)
         {
-            self.telemetry.refused(&mut self.sessions[id], packet, refusal, self.now.time);
+            self.telemetry.refused(session, packet, refusal, self.now.time);
             self.reply(id, Reply::Refused(packet, refusal));
         }
+        self.clear_failed_rooms();
     }
 
-    fn carry_out(&mut self, id: SessionId, packet: u16, request: Request) -> Result<(), Refusal> {
+    /// Charges the work of `act` to a session, and to the budget that all share.
+    pub(super) fn metered<T>(&mut self, id: SessionId, act: impl FnOnce(&mut Engine) -> T) -> T {
+        let work_so_far =
+            |engine: &Engine| engine.output.encoded_bytes + engine.world.effort() * BYTES_PER_STEP;
+        let before = work_so_far(self);
+        let outcome = act(self);
+        let work = u32::try_from(work_so_far(self) - before).unwrap_or(u32::MAX);
+        self.scheduler.spend(work, self.now.time);
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.rates.spend(work, &self.limits, self.now.time);
+        }
+        outcome
+    }
+
+    /// For a frame that is not a hello: ends any wait for one, and says whether the session lives.
+    fn goes_on_without_hello(&mut self, id: SessionId) -> bool {
+        match self.sessions.state(id) {
+            Some(State::Overflow(reason)) => self.close(id, reason),
+            Some(State::AwaitingHello | State::Entering) => self.enter_unasked(id),
+            _ => return true,
+        }
+        self.sessions.connected(id).is_some()
+    }
+
+    fn serve(&mut self, id: SessionId, packet: u16, request: Request) -> Result<(), Refusal> {
         match request {
-            Request::Command(command) => return self.command(id, command),
+            Request::Command(command) => self.command(id, command)?,
             Request::Carrying(command, passthrough) => {
                 self.try_command(id, Command::Carry(passthrough));
-                return self.command(id, command);
+                self.command(id, command)?;
             }
-            Request::Login(name) => return self.log_in(id, name),
-            Request::Init(device) => return self.init(id, device),
-            Request::EnterAsCharacter(name) => return self.enter_as_character(id, &name),
-            Request::ListRooms(after) => return self.list_rooms(id, packet, after),
-            Request::Join(target) => return self.join(id, packet, target),
-            Request::Invalid(refusal) => return Err(refusal),
-            Request::CreateCharacter(name) => self.create_character(id, name),
-            Request::Leave if self.sessions[id].seat.is_none() => return Err(NOT_IN_ROOM),
-            Request::Leave => self.leave(id),
             Request::Hello(hello) => self.hello(id, packet, hello),
+            Request::Login(name) => self.log_in(id, name)?,
+            Request::Init(device) => self.init(id, device)?,
+            Request::CreateCharacter(name) => self.create_character(id, name),
+            Request::EnterAsCharacter(name) => self.enter_as_character(id, name)?,
+            Request::ListRooms(after) => self.list_rooms(self.asker(id, packet), after)?,
+            Request::Join(target) => self.join(self.asker(id, packet), target)?,
+            Request::Leave if self.seat(id).is_none() => return Err(NOT_IN_ROOM),
+            Request::Leave => self.leave(id, State::Lobby),
             Request::Time(client_time) => self.reply(id, Reply::Time(client_time)),
             Request::Pong(stamp) => self.pong(id, stamp),
+            Request::Invalid(refusal) => return Err(refusal),
         }
         Ok(())
     }
 
+    // Play.
+
     fn command(&mut self, id: SessionId, command: Command) -> Result<(), Refusal> {
-        let session = &self.sessions[id];
-        let seat = session.seat.ok_or(NOT_IN_ROOM)?;
+        let (earliest, now) = (self.earliest_input(), self.now.time);
+        let session = self.sessions.get_mut(id).ok_or(NOT_IN_ROOM)?;
+        let seat = session.state().seat().ok_or(NOT_IN_ROOM)?;
+        session.rates.relay(&command, &self.limits, earliest, now)?;
         let looks = matches!(command, Command::Move(_))
             && session.codec.profile().sight == Sight::OnRequest;
-        self.world.apply(seat, command, self.now.time, &mut self.output)?;
-        if looks && !self.alarms.is_set((id, Alarm::Look)) {
+        self.world.apply(seat, command, &mut session.rates.moves, now, &mut self.output)?;
+        if looks && !self.sessions.has_timer(id, Timer::Look) {
             self.look(id);
         }
         Ok(())
@@ -74,49 +119,258 @@ impl Engine {
     /// Answers with a list of locations, now or when its turn comes. One list answers all the
     /// requests that came meanwhile.
     pub(super) fn look(&mut self, id: SessionId) {
-        let (session, rate, now) = (&mut self.sessions[id], self.limits.move_rate(), self.now.time);
-        if self.output.queued_bytes(id) > LOOK_BACKLOG_BYTES {
-            self.set_alarm(id, Alarm::Look, LOOK_RETRY);
-        } else if session.looks.take(rate, now) {
+        let Some(session) = self.sessions.get_mut(id) else { return };
+        let (looks, rate, now) = (&mut session.rates.looks, self.limits.move_rate(), self.now.time);
+        if self.output.is_behind(id, LOOK_BACKLOG_BYTES) {
+            self.sessions.set_timer(id, Timer::Look, LOOK_RETRY, now);
+        } else if looks.take(rate, now) {
             self.try_command(id, Command::Look);
         } else {
-            let wait = session.looks.wait(rate, now);
-            self.set_alarm(id, Alarm::Look, wait);
+            let wait = looks.wait(rate, now);
+            self.sessions.set_timer(id, Timer::Look, wait, now);
         }
+    }
+
+    pub(super) fn ping(&mut self, id: SessionId) {
+        let Some(session) = self.sessions.get_mut(id) else { return };
+        session.liveness.ping(self.now.unix_ms, self.now.time);
+        self.reply(id, Reply::Ping);
+        self.plan_ping(id);
+    }
+
+    fn plan_ping(&mut self, id: SessionId) {
+        if let Some(pings) = self.sessions.get(id).and_then(|session| session.codec.profile().pings)
+        {
+            self.sessions.set_timer(id, Timer::Ping, pings.period, self.now.time);
+        }
+    }
+
+    fn pong(&mut self, id: SessionId, stamp: Option<i64>) {
+        let Some(session) = self.sessions.get_mut(id) else { return };
+        let Some(latency) = session.liveness.pong(stamp, self.now.time) else { return };
+        if session.codec.profile().pings.is_some_and(|pings| pings.required) {
+            self.sessions.set_timer(id, Timer::Pong, self.limits.pong_timeout, self.now.time);
+        }
+        self.try_command(id, Command::Latency(latency));
+    }
+
+    // The lobby.
+
+    fn asker(&self, session: SessionId, packet: u16) -> Asker {
+        let by_websocket = self.sessions.get(session).is_some_and(|session| session.by_websocket);
+        Asker { session, packet, by_websocket }
+    }
+
+    fn list_rooms(&mut self, asker: Asker, after: RoomId) -> Result<(), Refusal> {
+        if self.output.is_behind(asker.session, LIST_BACKLOG_BYTES) {
+            return Err(ErrorCode::RateLimited.because("the client has yet to read its last pages"));
+        }
+        if let Some(cluster) = &mut self.cluster {
+            return cluster.ask(asker, Topic::RoomsAfter(after), self.now.time);
+        }
+        let rooms: Vec<_> = self.world.rooms_after(after).take(PAGE + 1).cloned().collect();
+        self.reply(asker.session, page(&rooms));
+        Ok(())
+    }
+
+    fn join(&mut self, asker: Asker, target: JoinTarget) -> Result<(), Refusal> {
+        let room = if let JoinTarget::Room { id, .. } = target { Some(id) } else { None };
+        let Err(refusal) = self.join_here(asker.session, target) else { return Ok(()) };
+        self.cluster.as_mut().ok_or(refusal)?.refer(asker, room, refusal, self.now.time)?;
+        self.send_cluster_answers();
+        Ok(())
+    }
+
+    fn join_here(&mut self, id: SessionId, target: JoinTarget) -> Result<(), Refusal> {
+        self.pay_for_joining(id)?;
+        if !matches!(&target, JoinTarget::Room { password, .. } if !password.is_empty()) {
+            return self.enter(id, target);
+        }
+        // A guess is paid for before it is looked at, or a right one would get through the limit.
+        if !self.sessions.guess(id, self.now.time) {
+            return Err(ErrorCode::RateLimited.because("too many wrong passwords"));
+        }
+        let entered = self.enter(id, target);
+        if !entered.is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword) {
+            self.sessions.forgive_guess(id);
+        }
+        entered
+    }
+
+    fn pay_for_joining(&mut self, id: SessionId) -> Result<(), Refusal> {
+        match self.sessions.get_mut(id) {
+            Some(session) if session.state().seat().is_none() => {
+                session.rates.join(&self.limits, self.now.time)
+            }
+            _ => Err(ErrorCode::AlreadyInRoom.because("the client must leave its room first")),
+        }
+    }
+
+    pub(super) fn send_cluster_answers(&mut self) {
+        while let Some((asker, answer)) =
+            self.cluster.as_mut().and_then(|cluster| cluster.pop_answer(self.now.time))
+        {
+            let reply = match answer {
+                Answer::Page(ref rooms) => page(rooms),
+                Answer::Redirect { ref address, room } => Reply::Redirect { address, room },
+                Answer::Refused(refusal) => Reply::Refused(asker.packet, refusal),
+            };
+            if self.sessions.connected(asker.session).is_some() {
+                self.reply(asker.session, reply);
+            }
+        }
+    }
+
+    // Accounts.
+
+    fn log_in(&mut self, id: SessionId, name: String) -> Result<(), Refusal> {
+        self.expect_guest(id)?;
+        match self.accounts.key_of_login(name) {
+            Ok(key) => self.claim(id, key),
+            Err(why) => self.fail_login(id, CloseReason::LoginRefused, why),
+        }
+        Ok(())
+    }
+
+    fn init(&mut self, id: SessionId, device: Device) -> Result<(), Refusal> {
+        self.expect_guest(id)?;
+        let key = AccountKey { kind: AccountKind::Device, name: device.id.clone() };
+        if self.accounts.holder(&key).is_some_and(|holder| self.is_a_live_device(holder)) {
+            return Err(DEVICE_IS_PLAYING);
+        }
+        if let Some(session) = self.sessions.get_mut(id) {
+            let motion = Some(Box::new(Motion::new(device.speed, device.latency)));
+            session.persona = Persona { name: device.id, skin: Some(device.skin), motion };
+        }
+        self.claim(id, key);
+        Ok(())
+    }
+
+    fn expect_guest(&self, id: SessionId) -> Result<(), Refusal> {
+        match self.accounts.key(id) {
+            Some(_) => Err(ErrorCode::Invalid.because("the client has already logged in")),
+            None => Ok(()),
+        }
+    }
+
+    /// Closes any other holder of the account first, so that its last save precedes this login.
+    pub(super) fn claim(&mut self, id: SessionId, key: AccountKey) {
+        if let Some(holder) = self.accounts.holder(&key) {
+            self.close(holder, CloseReason::Replaced);
+        }
+        self.leave(id, State::Lobby);
+        let may_create = self.sessions.attempt(id, Attempt::NewAccount, self.now.time);
+        let rates = self.accounts.claim(id, key, may_create, self.now.time);
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.rates.inherit(rates);
+        }
+        self.sessions.hold(id);
+    }
+
+    /// Lets go of an account that another node wants or has taken, as for a second login here.
+    pub(super) fn surrender(&mut self, lease: Lease) {
+        if let Some(holder) = self.accounts.surrender(lease)
+            && !self.is_a_live_device(holder)
+        {
+            self.close(holder, CloseReason::Replaced);
+        }
+    }
+
+    fn is_a_live_device(&self, id: SessionId) -> bool {
+        self.accounts.key(id).is_some_and(|key| key.kind == AccountKind::Device)
+            && self.sessions.get(id).is_some_and(|session| {
+                let has_hung_up = session.held.as_ref().is_some_and(|held| held.end.is_some());
+                !has_hung_up && self.now.time - session.liveness.last_heard < DEVICE_SILENCE
+            })
+    }
+
+    fn create_character(&mut self, id: SessionId, name: String) {
+        if self.accounts.create_character(id, name, self.now.time) {
+            self.sessions.hold(id);
+        } else {
+            self.refuse_character(id);
+        }
+    }
+
+    /// Existing clients ask again at once, for ever.
+    fn refuse_character(&mut self, id: SessionId) {
+        self.reply(id, Reply::Created(None));
+        let Some(session) = self.sessions.get_mut(id) else { return };
+        session.refused_characters += 1;
+        if session.refused_characters >= self.limits.max_refused_characters {
+            self.close(id, CloseReason::CharactersRefused);
+        }
+    }
+
+    fn enter_as_character(&mut self, id: SessionId, name: String) -> Result<(), Refusal> {
+        let character = self.accounts.character(id, &name);
+        let character =
+            character.ok_or(ErrorCode::Invalid.because("the account has no such character"))?;
+        if self.seat(id).is_some() {
+            return Err(ErrorCode::Invalid.because("the client is already playing"));
+        }
+        self.pay_for_joining(id)?;
+        self.accounts.play_as(id, character, self.now.time);
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.persona.name = name;
+        }
+        self.enter_or_close(id);
+        Ok(())
+    }
+
+    pub(super) fn on_account_event(&mut self, id: SessionId, event: Event) {
+        match event {
+            Event::LoggedIn { kind, could_have_created } => {
+                if could_have_created {
+                    self.sessions.forgive(id, Attempt::NewAccount);
+                }
+                self.plan_ping(id);
+                match kind {
+                    AccountKind::Login => self.send_characters(id),
+                    AccountKind::Subject => self.welcome(id, false),
+                    AccountKind::Device => return self.enter_in_turn(id),
+                }
+            }
+            Event::NoAccount => {
+                let why = "its address has made too many accounts (limits.attempts_per_min)";
+                self.fail_login(id, CloseReason::LoginRefused, why);
+            }
+            Event::DeviceIsPlaying => {
+                self.sessions.set_state(id, State::AwaitingLogin, self.now.time);
+                self.reply(id, Reply::Refused(0, DEVICE_IS_PLAYING));
+            }
+            Event::Created(Some(record)) => {
+                self.reply(id, Reply::Created(Some(&self.character(&record))))
+            }
+            Event::Created(None) => self.refuse_character(id),
+            Event::Failed(why) => self.fail_login(id, CloseReason::StoreFailed, &why),
+        }
+        self.proceed(id);
+    }
+
+    /// Existing clients carry on after a failed login, so it ends the session.
+    fn fail_login(&mut self, id: SessionId, reason: CloseReason, why: &str) {
+        if self.accounts.account(id).is_none() {
+            self.reply(id, Reply::LoggedIn(None));
+        }
+        self.close_because(id, reason, Some(&why));
+    }
+
+    fn send_characters(&mut self, id: SessionId) {
+        let records = self.accounts.account(id).into_iter().flat_map(|account| &account.characters);
+        let characters: Vec<_> = records.map(|record| self.character(record)).collect();
+        self.reply(id, Reply::LoggedIn(Some(&characters)));
+    }
+
+    fn character(&self, Record { id, name, saved }: &Record) -> Character {
+        let levels = self.world.levels();
+        let stats = saved.as_ref().map_or(levels.novice(), |saved| saved.stats(levels));
+        Character { id: *id, name: name.clone(), stats }
     }
 }
 
-/// Refuses a request that holds a number or a name that would break other clients.
-fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
-    let max = limits.max_coordinate as f32;
-    let why = match request {
-        Request::Command(Command::Move(Move { position, rotation, .. }))
-        | Request::Carrying(Command::Move(Move { position, rotation, .. }), _) => {
-            let [position, rotation] =
-                [position, rotation].map(|v| v.unwrap_or_default().to_array());
-            if !position.iter().chain(&rotation).all(|n| n.is_finite()) {
-                "a number is not finite"
-            } else if position.iter().any(|n| n.abs() > max) {
-                "a coordinate is past limits.max_coordinate"
-            } else {
-                return Ok(());
-            }
-        }
-        Request::Init(Device { speed, .. }) if *speed > max => {
-            "the speed is past limits.max_coordinate"
-        }
-        Request::Init(Device { id, .. }) if id.len() > limits.max_name_bytes => {
-            "the id is over limits.max_name_bytes"
-        }
-        Request::Join(JoinTarget::New { name, password, .. })
-            if name.len().max(password.len()) > limits.max_name_bytes =>
-        {
-            "the name or the password is over limits.max_name_bytes"
-        }
-        Request::Command(Command::Custom { data, .. }) if data.len() > MAX_PAYLOAD => {
-            "the data is too long to pass on"
-        }
-        _ => return Ok(()),
-    };
-    Err(ErrorCode::Invalid.because(why))
+/// `rooms` has one more than a page if another follows.
+fn page(rooms: &[RoomInfo]) -> Reply<'_> {
+    let (rooms, rest) = rooms.split_at(rooms.len().min(PAGE));
+    Reply::Rooms { rooms, more: !rest.is_empty() }
 }

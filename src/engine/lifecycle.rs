@@ -1,86 +1,82 @@
-//! The start and the end of a session.
+//! The start and the end of a session, and its passing from one connection to the next.
 
-use super::session::{Alarm, Link, Session};
-use super::{CloseReason, Engine, SessionId};
-use crate::wire::{Codec, Entry, Reply};
+use super::session::{Quota, State};
+use super::{CloseReason, Engine, SessionId, Transport};
+use crate::wire::{Codec, Entry, Hello, Reply};
+use crate::world::Refusal;
 use std::fmt::Display;
 use std::net::SocketAddr;
-use std::time::Duration;
-
-/// How long a session must have kept the server waiting before it may be closed to make room.
-/// Any client's frame can be split for a moment, and any login takes a round trip.
-const LOITER_GRACE: Duration = Duration::from_secs(1);
 
 impl Engine {
-    /// Makes a session for a new connection, or says why it must be dropped at once. It has the
-    /// time of an unfinished frame to be started.
+    /// Makes a session for a new connection, or says why it must be dropped at once.
     pub fn connect(
         &mut self,
         peer: SocketAddr,
         codec: Box<dyn Codec>,
     ) -> Result<SessionId, CloseReason> {
-        let mut admitted = self.admission.admit(peer.ip());
-        if admitted == Err(CloseReason::ServerFull) && self.evict_loiterer() {
-            admitted = self.admission.admit(peer.ip());
+        let refusal = |engine: &Engine, quota| engine.sessions.admission.refusal(peer.ip(), quota);
+        if refusal(self, Quota::Place) == Some(CloseReason::ServerFull) {
+            self.evict_loiterer();
         }
-        admitted
-            .inspect_err(|&reason| self.telemetry.closed(None, peer, reason, None, self.now))?;
-        let id = self.sessions.insert(|id| Session::new(id, peer, codec));
+        let state = match refusal(self, Quota::Place) {
+            None => State::Connecting,
+            Some(reason) if refusal(self, Quota::Overflow).is_none() => State::Overflow(reason),
+            Some(reason) => {
+                self.telemetry.closed(None, peer, reason, None, self.now);
+                return Err(reason);
+            }
+        };
+        let id = self.sessions.insert(peer, codec, state, self.now.time);
         self.output.open(id);
-        self.unfinished.set(id, self.now.time);
         Ok(id)
     }
 
     /// Starts a session, once its transport is up and has settled what it speaks.
     pub fn start(&mut self, id: SessionId, codec: Box<dyn Codec>, by_websocket: bool) {
-        let Some(session) = self.sessions.open_mut(id) else { return };
+        let Some(session) = self.sessions.connected(id) else { return };
         (session.codec, session.by_websocket) = (codec, by_websocket);
-        self.unfinished.cancel(id);
-        self.telemetry.connected(session, self.now.time);
-        self.taps.start(id, &*session.codec, 0);
-        match session.codec.profile().entry {
-            Entry::OnConnect => self.enter_on_connect(id),
-            Entry::Login => {
-                self.awaited.set(id, self.now.time);
-                self.reply(id, Reply::Connected);
-            }
+        let (state, profile, now) = (session.state(), session.codec.profile(), self.now.time);
+        self.telemetry.taps.start(id, &*session.codec, 0);
+        if state.quota() == Quota::Place {
+            self.telemetry.admitted(session, now);
+        }
+        if profile.entry == Entry::Login {
+            self.reply(id, Reply::Connected);
+        }
+        match (state, profile.entry) {
+            (State::Overflow(_), _) if profile.may_say_hello => {}
+            (State::Overflow(reason), _) => self.close(id, reason),
+            (_, Entry::Login) => self.sessions.set_state(id, State::AwaitingLogin, now),
+            _ if profile.may_say_hello => self.sessions.set_state(id, State::AwaitingHello, now),
+            _ => self.enter_in_turn(id),
         }
     }
 
-    /// Ends a session. Its room sees a leave now; the connection is closed by a later flush.
+    /// Ends a session, or parks it if its link has dropped and it may resume. Its room sees that
+    /// now; the connection is closed by a later flush.
     pub fn close(&mut self, id: SessionId, reason: CloseReason) {
         self.close_because(id, reason, None);
     }
 
-    /// Like [`Self::close`], with more to say in the log.
+    /// Like [`Self::close`], with more to say of the cause.
     pub fn close_because(
         &mut self,
         id: SessionId,
         reason: CloseReason,
         detail: Option<&dyn Display>,
     ) {
-        if self.sessions.open_mut(id).is_none() || self.park(id, reason) {
-            return;
-        }
-        let session = &mut self.sessions[id];
-        session.closed = Some(reason);
-        self.telemetry.closed(Some(session), session.peer, reason, detail, self.now);
-        self.admission.release(session.peer.ip());
-        self.resumable.remove(&session.resume_token);
-        self.leave(id);
-        self.log_out(id);
-        self.unfinished.cancel(id);
-        self.awaited.cancel(id);
-        Alarm::ALL.into_iter().for_each(|alarm| self.alarms.cancel((id, alarm)));
-        match self.sessions[id].link {
-            Link::Up => {
-                self.reply(id, Reply::Closing { reason: reason as i32, message: &reason });
-                self.sessions[id].link = Link::Closing(reason);
-                self.output.finish(id);
+        let Some(session) = self.sessions.get(id) else { return };
+        let (state, rates) = (session.state(), session.rates);
+        let may_resume = self.sessions.tokens.newest(id).is_some() && !self.is_draining();
+        match state.after_close(reason, may_resume) {
+            None => return,
+            Some(parking @ State::Parking(seat, _)) => self.detach(id, seat, parking),
+            Some(ended) => {
+                self.leave(id, ended);
+                self.accounts.log_out(id, rates, self.now.time);
             }
-            Link::Closing(_) => {}
-            Link::Down => self.output.report_finished(id),
         }
+        self.announce_close(id, state, reason, detail);
     }
 
     pub fn close_all(&mut self, reason: CloseReason) {
@@ -92,10 +88,139 @@ impl Engine {
     }
 
     /// Closes a session that has kept the server waiting, when connections run out.
-    pub fn evict_loiterer(&mut self) -> bool {
-        let waits = [&mut self.unfinished, &mut self.awaited];
-        let loiterer =
-            waits.into_iter().find_map(|since| since.pop_older(LOITER_GRACE, self.now.time));
-        loiterer.inspect(|&id| self.close(id, CloseReason::Evicted)).is_some()
+    pub fn evict_loiterer(&mut self) {
+        if let Some(id) = self.sessions.pop_loiterer(self.now.time) {
+            self.close(id, CloseReason::Evicted);
+        }
+    }
+
+    /// For a session whose state has lasted as long as it may.
+    pub(super) fn time_out(&mut self, id: SessionId) {
+        match self.sessions.state(id) {
+            Some(State::Connecting) => self.close(id, CloseReason::UnfinishedFrame),
+            Some(State::Overflow(reason)) => self.close(id, reason),
+            Some(State::AwaitingHello) => self.enter_in_turn(id),
+            Some(State::AwaitingLogin) => self.close(id, CloseReason::NoLogin),
+            Some(State::Parking(..) | State::Parked(_)) => self.close(id, CloseReason::NotResumed),
+            Some(State::Dismissed(_)) => self.output.abandon(id),
+            Some(State::Entering | State::Lobby | State::Playing(_) | State::Closing(_)) | None => {
+            }
+        }
+    }
+
+    /// Closes the connection of a session whose last output has been written.
+    pub(super) fn disconnect(&mut self, id: SessionId, transport: &mut impl Transport) {
+        match self.sessions.state(id) {
+            Some(State::Parking(seat, reason)) => {
+                transport.close(id, reason);
+                self.sessions.set_state(id, State::Parked(seat), self.now.time);
+            }
+            Some(State::Closing(reason) | State::Dismissed(reason)) => {
+                transport.close(id, reason);
+                self.sessions.remove(id, self.now.time);
+            }
+            _ => {}
+        }
+    }
+
+    /// Tells the log and the client why a session has left the state that it `was` in, and lets go
+    /// of its connection.
+    fn announce_close(
+        &mut self,
+        id: SessionId,
+        was: State,
+        reason: CloseReason,
+        detail: Option<&dyn Display>,
+    ) {
+        let Some(session) = self.sessions.get(id) else { return };
+        if session.state().has_ended() {
+            self.telemetry.closed(Some(session), session.peer, reason, detail, self.now);
+        } else {
+            self.telemetry.parked(session, reason, self.now.time);
+        }
+        if was.is_connected() {
+            let message = &reason.for_client(detail);
+            self.reply(
+                id,
+                Reply::Closing {
+                    reason: reason as i32,
+                    message,
+                    is_refusal: reason.is_a_refusal(),
+                },
+            );
+            self.output.finish(id);
+        } else if let State::Parked(_) = was {
+            self.sessions.remove(id, self.now.time);
+        }
+    }
+
+    /// A client has only one hello, so one that is refused ends the session.
+    pub(super) fn hello(&mut self, id: SessionId, packet: u16, hello: Result<Hello, Refusal>) {
+        let checked = hello
+            .and_then(|hello| Ok((self.accounts.key_of_hello(&hello, self.now.unix_ms)?, hello)));
+        let (key, hello) = match checked {
+            Ok(checked) => checked,
+            Err(refusal) => {
+                self.reply(id, Reply::Refused(packet, refusal));
+                return self.close_because(id, CloseReason::LoginRefused, Some(&refusal.message));
+            }
+        };
+        let old = self.sessions.tokens.find(&hello.resume_token).filter(|&old| {
+            self.sessions.state(old).and_then(State::seat).is_some()
+                && self.accounts.key(old) == key.as_ref()
+        });
+        let Some(session) = self.sessions.get(id) else { return };
+        let mut needs_its_old_place = false;
+        if let State::Overflow(was_refused) = session.state() {
+            match self.sessions.admission.refusal(session.peer.ip(), Quota::Place) {
+                Some(reason) if old.is_none() => return self.close(id, reason),
+                refusal => needs_its_old_place = refusal.is_some(),
+            }
+            if matches!(was_refused, CloseReason::ServerFull | CloseReason::AddressFull) {
+                self.telemetry.admitted(session, self.now.time);
+            }
+        }
+
+        // A hello that came late has to take its player out again.
+        self.leave(id, State::Lobby);
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.persona.name = hello.name;
+        }
+        if hello.resumable {
+            self.sessions.tokens.issue(id);
+        }
+        match (old, key) {
+            (Some(old), _) => self.resume(id, old, &hello.resume_token, needs_its_old_place),
+            (None, Some(key)) => self.claim(id, key),
+            (None, None) => self.welcome(id, false),
+        }
+    }
+
+    pub(super) fn welcome(&mut self, id: SessionId, resumed: bool) {
+        let resume_token = self.sessions.tokens.newest(id).unwrap_or_default().to_owned();
+        self.reply(id, Reply::Hello { resume_token: &resume_token, resumed });
+    }
+
+    /// Moves all that `old` has to `id`. The room sees no leave.
+    fn resume(&mut self, id: SessionId, old: SessionId, token: &str, takes_its_place: bool) {
+        let Some((was, rates)) = self.sessions.get(old).map(|old| (old.state(), old.rates)) else {
+            return;
+        };
+        let Some(seat) = was.seat() else { return };
+        let ended = match was.after_close(CloseReason::Replaced, false) {
+            Some(State::Closing(reason)) if takes_its_place => State::Dismissed(reason),
+            Some(ended) => ended,
+            None => return,
+        };
+        self.welcome(id, true);
+        let hello_end = self.output.written_bytes(id) + self.output.queued_bytes(id) as u64;
+        self.sessions.tokens.hand_over(old, id, token, hello_end);
+        self.accounts.hand_over(old, id);
+        if let Some(session) = self.sessions.get_mut(id) {
+            session.rates.inherit(rates);
+        }
+        self.detach(old, seat, ended);
+        self.attach(id, seat);
+        self.announce_close(old, was, CloseReason::Replaced, None);
     }
 }

@@ -60,6 +60,14 @@ pub struct Limits {
     #[serde(deserialize_with = "size")]
     pub max_connections_per_address: usize,
     #[serde(deserialize_with = "size")]
+    pub max_overflow_connections: usize,
+    #[serde(deserialize_with = "millis", rename = "hello_wait_ms")]
+    pub hello_wait: Duration,
+    #[serde(deserialize_with = "count")]
+    pub work_bytes_per_sec: u32,
+    #[serde(deserialize_with = "count")]
+    pub work_budget_bytes: u32,
+    #[serde(deserialize_with = "size")]
     pub max_rooms: usize,
     #[serde(deserialize_with = "size")]
     pub max_map_side: usize,
@@ -84,6 +92,18 @@ pub struct Limits {
 impl Limits {
     pub fn relay_rate(&self) -> Rate {
         Rate::new(self.relays_per_sec.into(), self.relay_burst)
+    }
+
+    pub fn relay_byte_rate(&self) -> Rate {
+        Rate::new(self.relay_bytes_per_sec.into(), self.relay_burst_bytes)
+    }
+
+    pub fn chat_rate(&self) -> Rate {
+        Rate::new(self.chats_per_sec.into(), self.chat_burst)
+    }
+
+    pub fn work_rate(&self) -> Rate {
+        Rate::new(self.work_bytes_per_sec.into(), self.work_bytes_per_sec.saturating_mul(2))
     }
 
     pub fn attempt_rate(&self) -> Rate {
@@ -123,6 +143,10 @@ impl Default for Limits {
             peer_timeout: Duration::from_secs(45),
             max_connections: 50_000,
             max_connections_per_address: 256,
+            max_overflow_connections: 1024,
+            hello_wait: Duration::from_millis(250),
+            work_bytes_per_sec: 8 << 20,
+            work_budget_bytes: 256 << 10,
             max_rooms: 10_000,
             max_map_side: 4096,
             max_file_bytes: 32 << 20,

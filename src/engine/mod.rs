@@ -1,53 +1,83 @@
-//! The server without its sockets: sessions, logins, limits and output. Bytes, the time and the
-//! store's answers go in; bytes and jobs for the store come out. It knows no one protocol or game,
-//! and does no I/O, so tests drive it in virtual time.
+//! The server without its sockets. Bytes, the time and the store's answers go in; bytes and jobs
+//! for the store come out. It knows no one protocol or game, and does no I/O, so tests drive it in
+//! virtual time.
+//!
+//! Components own the data. None of them sees [`Engine`]: each is handed what it needs, and
+//! returns what happened.
+//!
+//! | component | owns |
+//! | --- | --- |
+//! | `session/` | the table of sessions; each one's `State`, timers, rate limits and resume tokens; the limits on connections |
+//! | `accounts/` | who is logged in as whom, characters, saved state, and the queue of jobs for the store |
+//! | `output/` | what waits to be written: the room logs, the outboxes, the flush |
+//! | `scheduler` | the budget for costly requests, and the line of sessions that wait for it |
+//! | `cluster/` | this node's view of the other nodes, and questions for their directory |
+//! | `telemetry/` | counters, the rationed log, recorded packets |
+//! | [`crate::world`] | the rooms and their rules |
+//!
+//! [`Engine`] carries outcomes from one component to another, and keeps next to nothing itself.
+//!
+//! | file | connects them for |
+//! | --- | --- |
+//! | this one | the loop: the time, timers, the flush, the store and the directory |
+//! | `lifecycle` | the start and end of a session: connect, hello, park, resume, close |
+//! | `input` | bytes to requests, and holding them in order while their session waits |
+//! | `dispatch` | a request to the component that serves it, and an answer back to its client |
+//! | `seating` | entering and leaving. It is the only writer of who is in which room |
+//! | `operator` | the admin API: looking, kicking, announcing, draining |
+//! | `harness` | tests alone: cutting waits short, and checking that the components agree |
+//!
+//! `limits` has every bound, `screen` the checks on what a request holds, and `close` every reason
+//! for which a session ends.
 
 mod accounts;
-mod audit;
 mod close;
 mod cluster;
 mod dispatch;
-mod hello;
-mod intake;
+mod harness;
+mod input;
 mod lifecycle;
 mod limits;
-mod lobby;
-mod node;
 mod operator;
 mod output;
-mod pings;
-mod saving;
+mod scheduler;
+mod screen;
 mod seating;
 mod session;
 mod telemetry;
 
-pub use accounts::job;
+pub use accounts::{Verifier, job};
 pub use close::CloseReason;
 pub use cluster::directory;
 pub use limits::Limits;
 pub use operator::{Overview, SessionInfo};
 pub use output::{FlushPolicy, Transport};
 pub use session::SessionId;
-pub use session::token::Verifier;
 pub use telemetry::{Counters, Iterations};
 
 use crate::wire::Reply;
-use crate::world::{RoomManager, Time, Timers, WorldSettings};
-use accounts::job::{AccountKey, Answer};
-use accounts::queue::StoreQueue;
+use crate::world::{RoomManager, Time, WorldSettings};
+use accounts::Accounts;
 use cluster::Cluster;
+use directory::{Addresses, DirectoryReply, Report};
 use ipnet::IpNet;
+use job::{Done, Job};
+use operator::Drain;
 use output::Output;
 use rand::rngs::StdRng;
-use session::admission::Admission;
-use session::{Alarm, Link, Sessions};
-use std::collections::{HashMap, VecDeque};
+use scheduler::Scheduler;
+use session::{Sessions, Timer};
+use std::ops::Range;
 use std::time::Duration;
 use telemetry::Telemetry;
-use telemetry::taps::{Metered, Taps};
 
-/// How long after a crowd has thinned its memory is given back.
-const SHRINK_DELAY: Duration = Duration::from_secs(2);
+/// The store's answers that are acted on in one iteration, so that a rush does not hold up play.
+const ANSWERS_AT_ONCE: usize = 4;
+
+/// How long after a stall input may have been sent during it, and how much of a stall is made up
+/// for in rate limits. More would let one burst fill everybody's queues.
+const CATCH_UP: Duration = Duration::from_secs(1);
+const MAX_MADE_UP: Duration = Duration::from_secs(10);
 
 /// A moment, by both clocks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,74 +94,52 @@ pub struct Settings {
     pub limits: Limits,
     pub trusted_proxies: Vec<IpNet>,
     pub verifier: Option<Verifier>,
-    /// Where resume tokens come from: never the game's own generator, whose draws players see.
+    /// Where resume tokens come from.
     pub secrets: StdRng,
 }
 
 pub struct Engine {
     now: Now,
-    save_period: Duration,
+    /// From the start of the last stall until its input has been read.
+    catching_up: Range<Time>,
+    drain: Drain,
     limits: Limits,
     sessions: Sessions,
-    admission: Admission,
+    accounts: Accounts,
     world: RoomManager,
     output: Output,
+    scheduler: Scheduler,
     /// `None` unless this is a node of a cluster.
     cluster: Option<Cluster>,
-    store_queue: StoreQueue,
-    answers: VecDeque<(SessionId, Answer)>,
-    /// The session that holds each account.
-    online: HashMap<AccountKey, SessionId>,
-    /// The session that holds each resume token.
-    resumable: HashMap<String, SessionId>,
-    verifier: Option<Verifier>,
-    secrets: StdRng,
-    alarms: Timers<(SessionId, Alarm)>,
-    /// When each unfinished frame began.
-    unfinished: Timers<SessionId>,
-    /// Since when each login has been awaited.
-    awaited: Timers<SessionId>,
-    drain_time: Duration,
-    drain_until: Option<Time>,
-    shrink_at: Option<Time>,
-    taps: Taps,
     telemetry: Telemetry,
-    /// The reply being encoded.
-    scratch: Vec<u8>,
 }
 
 impl Engine {
     pub fn new(settings: Settings) -> Engine {
+        let limits = settings.limits;
         Engine {
             now: Now::default(),
-            save_period: settings.save_period,
-            sessions: Sessions::default(),
-            admission: Admission::new(&settings.limits, settings.trusted_proxies),
+            catching_up: Range::default(),
+            drain: Drain::NotYet(settings.drain_time),
+            sessions: Sessions::new(&limits, settings.trusted_proxies, settings.secrets),
+            accounts: Accounts::new(&limits, settings.verifier, settings.save_period),
             world: RoomManager::new(settings.world),
-            output: Output::new(settings.flush, &settings.limits),
+            output: Output::new(settings.flush, &limits),
+            scheduler: Scheduler::new(limits.work_budget_bytes),
             cluster: None,
-            store_queue: StoreQueue::default(),
-            answers: VecDeque::new(),
-            online: HashMap::new(),
-            resumable: HashMap::new(),
-            verifier: settings.verifier,
-            secrets: settings.secrets,
-            alarms: Timers::default(),
-            unfinished: Timers::default(),
-            awaited: Timers::default(),
-            drain_time: settings.drain_time,
-            drain_until: None,
-            shrink_at: None,
-            taps: Taps::default(),
             telemetry: Telemetry::default(),
-            scratch: Vec::new(),
-            limits: settings.limits,
+            limits,
         }
     }
 
-    /// Sets the time for all that follows.
-    pub fn set_time(&mut self, now: Now) {
-        self.now = now;
+    /// Makes this a node with the number that it has leased. No room may be open yet.
+    pub fn join_cluster(&mut self, number: u32, addresses: Addresses) {
+        self.world.set_node(number);
+        self.cluster = Some(Cluster::new(number, addresses));
+    }
+
+    pub fn is_a_node(&self) -> bool {
+        self.cluster.is_some()
     }
 
     pub fn limits(&self) -> &Limits {
@@ -142,14 +150,76 @@ impl Engine {
         &self.world
     }
 
-    pub fn counters(&self) -> Counters {
-        let (merged_moves, refused_moves) = self.world.merged_and_refused_moves();
-        Counters { merged_moves, refused_moves, ..self.telemetry.counters }
-    }
-
     /// Whether no session is left, not even one that is still being closed.
     pub fn is_empty(&self) -> bool {
-        self.sessions.is_empty() && self.online.is_empty() && self.resumable.is_empty()
+        self.sessions.len() == 0
+    }
+
+    /// Sets the time for all that follows.
+    pub fn set_time(&mut self, now: Now) {
+        self.now = now;
+    }
+
+    /// Notes that the server has stood still for this long until now. No client is charged for that.
+    pub fn note_stall(&mut self, lost: Duration) {
+        let now = self.now.time;
+        self.catching_up = now.earlier_by(lost.min(MAX_MADE_UP))..now + CATCH_UP;
+        self.sessions.postpone(lost);
+        self.accounts.postpone(lost);
+        self.output.postpone(lost);
+        self.cluster.iter_mut().for_each(|cluster| cluster.postpone(lost));
+    }
+
+    /// When there is next a timer to fire, a turn to take, a job to take or output to flush.
+    pub fn next_deadline(&self) -> Option<Time> {
+        let deadlines = [
+            self.next_timer(),
+            self.scheduler.next_deadline(self.output.is_idle()),
+            self.accounts.queue.next_deadline(),
+            self.cluster.as_ref().and_then(|cluster| cluster.next_report(&self.world)),
+            self.sessions.next_shrink(),
+            self.output.next_deadline(),
+        ];
+        deadlines.into_iter().flatten().min()
+    }
+
+    /// When [`Self::fire_timers`] next has work to do.
+    pub fn next_timer(&self) -> Option<Time> {
+        let timers = [
+            self.world.next_deadline(),
+            self.sessions.next_timer(),
+            self.accounts.next_timer(),
+            self.cluster.as_ref().and_then(Cluster::next_timeout),
+            self.telemetry.next_deadline(),
+        ];
+        timers.into_iter().flatten().min()
+    }
+
+    pub fn fire_timers(&mut self) {
+        let now = self.now.time;
+        self.world.fire_timers(now, &mut self.output);
+        self.clear_failed_rooms();
+        for _ in 0..ANSWERS_AT_ONCE {
+            let Some((id, event)) = self.accounts.pop_answer(now) else { break };
+            self.on_account_event(id, event);
+        }
+        while let Some((id, event)) = self.accounts.pop_timeout(now) {
+            self.on_account_event(id, event);
+        }
+        while let Some(id) = self.accounts.pop_due_save(now) {
+            self.save(id);
+        }
+        self.send_cluster_answers();
+        while let Some((id, timer)) = self.sessions.pop_due(now) {
+            match timer {
+                Timer::State => self.time_out(id),
+                Timer::Frame | Timer::Message => self.close(id, CloseReason::UnfinishedFrame),
+                Timer::Pong => self.close(id, CloseReason::NoPong),
+                Timer::Ping => self.ping(id),
+                Timer::Look => self.look(id),
+            }
+        }
+        self.telemetry.fire_timers(now);
     }
 
     /// Notes that a session's socket takes bytes again.
@@ -157,112 +227,69 @@ impl Engine {
         self.output.unblock(id);
     }
 
-    /// When there is next a timer to fire, a job to take or output to flush.
-    pub fn next_deadline(&self) -> Option<Time> {
-        [
-            self.next_timer(),
-            self.store_queue.next_deadline(),
-            self.next_report(),
-            self.shrink_at,
-            self.output.next_deadline(),
-        ]
-        .into_iter()
-        .flatten()
-        .min()
-    }
-
-    /// When [`Self::fire_timers`] next has work to do.
-    pub fn next_timer(&self) -> Option<Time> {
-        let frame = self.unfinished.next().map(|since| since + self.limits.frame_timeout);
-        let login = self.awaited.next().map(|since| since + self.limits.login_timeout);
-        let others = [
-            self.world.next_deadline(),
-            self.alarms.next(),
-            self.telemetry.next_deadline(),
-            self.taps.next_deadline(),
-            self.cluster.as_ref().and_then(Cluster::next_timeout),
-        ];
-        others
-            .into_iter()
-            .chain([frame, login, self.answers.front().map(|_| Time::START)])
-            .flatten()
-            .min()
-    }
-
-    pub fn fire_timers(&mut self) {
-        let now = self.now.time;
-        self.world.fire_timers(now, &mut self.output);
-        self.deliver_answers();
-        self.clear_failed_rooms();
-        self.time_out_questions();
-        while let Some((id, alarm)) = self.alarms.pop_due(now) {
-            match alarm {
-                Alarm::Ping => self.ping(id),
-                Alarm::Pong => self.close(id, CloseReason::NoPong),
-                Alarm::Resume => self.close(id, CloseReason::NotResumed),
-                Alarm::Message => self.close(id, CloseReason::UnfinishedFrame),
-                Alarm::Claim => self.ask_for_account(id),
-                Alarm::Entry => self.enter_or_close(id),
-                Alarm::Look => self.look(id),
-                Alarm::Save => self.save_periodically(id),
-                Alarm::Store => self.fail_login(
-                    id,
-                    CloseReason::StoreFailed,
-                    "no answer within limits.store_timeout_ms",
-                ),
-            }
-        }
-        while let Some(id) = self.unfinished.pop_older(self.limits.frame_timeout, now) {
-            self.close(id, CloseReason::UnfinishedFrame);
-        }
-        while let Some(id) = self.awaited.pop_older(self.limits.login_timeout, now) {
-            self.close(id, CloseReason::NoLogin);
-        }
-        self.telemetry.report_suppressed(now);
-        self.taps.expire(now);
-    }
-
-    /// Frees what was kept for a crowd that has gone, if that is due, and says whether it was.
-    pub fn shrink(&mut self) -> bool {
-        let is_due = self.shrink_at.take_if(|at| *at <= self.now.time).is_some();
-        if is_due {
-            self.output.shrink(self.sessions.shrink());
-            self.world.shrink();
-            self.online.shrink_to_fit();
-            self.resumable.shrink_to_fit();
-        }
-        is_due
-    }
-
     /// Writes what is waiting, as far as the budget goes, and closes connections that are done.
     pub fn flush(&mut self, transport: &mut impl Transport) {
-        let (counters, taps, unix_ms) =
-            (&mut self.telemetry.counters, &mut self.taps, self.now.unix_ms);
-        self.output.flush(self.now.time, &mut Metered { transport, counters, taps, unix_ms });
+        self.output.flush(self.now.time, &mut self.telemetry.meter(transport, self.now.unix_ms));
         while let Some((id, reason)) = self.output.pop_failed() {
             self.close(id, reason);
         }
         while let Some(id) = self.output.pop_finished() {
-            let session = &mut self.sessions[id];
-            if let Link::Closing(reason) = std::mem::replace(&mut session.link, Link::Down) {
-                transport.close(id, reason);
-            }
-            if session.closed.is_some() {
-                self.sessions.remove(id);
-                if self.sessions.is_sparse() {
-                    self.shrink_at.get_or_insert(self.now.time + SHRINK_DELAY);
-                }
-            }
+            self.disconnect(id, transport);
         }
     }
 
-    fn reply(&mut self, id: SessionId, reply: Reply) {
-        self.scratch.clear();
-        self.sessions[id].codec.reply(reply, self.now.unix_ms, &mut self.scratch);
-        self.output.send(id, &self.scratch);
+    /// Lets sessions that wait in line go on, as far as the budget goes. This follows a flush, so
+    /// that those who are playing come first.
+    pub fn take_turns(&mut self) {
+        self.scheduler.renew(self.output.is_idle(), self.now.time);
+        while let Some(id) = self.scheduler.pop() {
+            self.proceed(id);
+        }
     }
 
-    fn set_alarm(&mut self, id: SessionId, alarm: Alarm, delay: Duration) {
-        self.alarms.set((id, alarm), self.now.time + delay);
+    /// The next job for the store. There is no other until [`Self::finish_job`].
+    pub fn take_job(&mut self) -> Option<Job> {
+        self.accounts.queue.take_job(self.now.time)
+    }
+
+    pub fn finish_job(&mut self, done: Done) {
+        let (lost, failure) = self.accounts.finish_job(done, self.now.time);
+        if let Some(why) = failure {
+            self.telemetry.store_failed(&why, self.unsaved(), self.now.time);
+        }
+        lost.into_iter().for_each(|lease| self.surrender(lease));
+    }
+
+    /// How many players have state that the store has yet to commit.
+    pub fn unsaved(&self) -> usize {
+        self.accounts.queue.unsaved()
+    }
+
+    /// The next report for the directory. There is no other until [`Self::finish_report`].
+    pub fn take_report(&mut self) -> Option<Report> {
+        let (sessions, draining) = (self.sessions.len(), self.is_draining());
+        self.cluster.as_mut()?.take_report(&mut self.world, sessions, draining, self.now.time)
+    }
+
+    pub fn finish_report(&mut self, reply: Result<DirectoryReply, String>) {
+        let Some(cluster) = &mut self.cluster else { return };
+        let wanted = cluster.finish_report(reply, &mut self.world);
+        self.send_cluster_answers();
+        wanted.into_iter().for_each(|lease| self.surrender(lease));
+    }
+
+    /// Frees what was kept for a crowd that has gone, if that is due, and says whether it was.
+    pub fn shrink(&mut self) -> bool {
+        let Some(slots) = self.sessions.shrink(self.now.time) else { return false };
+        self.output.shrink(slots);
+        self.accounts.shrink(self.now.time);
+        self.world.shrink();
+        true
+    }
+
+    fn reply(&mut self, id: SessionId, reply: Reply) {
+        if let Some(session) = self.sessions.get_mut(id) {
+            self.output.send(id, |out| session.codec.reply(reply, self.now.unix_ms, out));
+        }
     }
 }

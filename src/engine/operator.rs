@@ -1,13 +1,19 @@
 //! What an operator can see and do. Each answer is a plain copy, to be formatted on another thread.
 
-use super::cluster::directory::Node;
-use super::telemetry::taps::Tap;
-use super::telemetry::{Closure, Iterations};
+use super::directory::Node;
+use super::session::Session;
+use super::telemetry::{Closure, Iterations, Tap};
 use super::{CloseReason, Counters, Engine};
 use crate::wire::Reply;
 use crate::world::{ObjectId, RoomId, Time};
 use std::net::SocketAddr;
 use std::time::Duration;
+
+pub enum Drain {
+    /// With the time that players will have to finish.
+    NotYet(Duration),
+    Until(Time),
+}
 
 #[derive(Debug)]
 pub struct Overview {
@@ -37,6 +43,11 @@ pub struct SessionInfo {
 }
 
 impl Engine {
+    pub fn counters(&self) -> Counters {
+        let (merged_moves, refused_moves) = self.world.merged_and_refused_moves();
+        Counters { merged_moves, refused_moves, ..self.telemetry.counters }
+    }
+
     pub fn overview(&self) -> Overview {
         let (rooms, objects) = self.world.census();
         Overview {
@@ -47,7 +58,7 @@ impl Engine {
             rooms,
             objects,
             queued_bytes: self.output.total_queued_bytes(),
-            store_lag: self.store_queue.lag(self.now.time),
+            store_lag: self.accounts.queue.lag(self.now.time),
             draining: self.is_draining(),
             redis_up: self.cluster.as_ref().map(|cluster| cluster.is_reachable),
         }
@@ -61,17 +72,17 @@ impl Engine {
 
     /// The first `count` sessions with a number above `after`.
     pub fn sessions_after(&self, after: u32, count: usize) -> Vec<SessionInfo> {
-        let info = |id| {
-            let session = &self.sessions[id];
+        let info = |session: &Session| {
+            let seat = session.state().seat();
             SessionInfo {
                 number: session.id.number(),
                 peer: session.peer,
                 encoding: session.codec.encoding().into(),
-                room: session.seat.map(|seat| seat.room),
-                player: session.seat.map(|seat| seat.player),
-                connected: session.is_up(),
-                latency: session.latency,
-                queued_bytes: self.output.queued_bytes(id),
+                room: seat.map(|seat| seat.room),
+                player: seat.map(|seat| seat.player),
+                connected: session.state().is_connected(),
+                latency: session.liveness.latency,
+                queued_bytes: self.output.queued_bytes(session.id),
             }
         };
         self.sessions.numbered_from(after.saturating_add(1)).take(count).map(info).collect()
@@ -79,53 +90,56 @@ impl Engine {
 
     /// The latest closes, newest first. While this is being asked, new sessions are recorded.
     pub fn recent_closes(&mut self) -> Vec<Closure> {
-        self.taps.attend(self.now.time);
+        self.telemetry.taps.attend(self.now.time);
         self.telemetry.recent.iter().cloned().collect()
     }
 
     /// What has been recorded of a session, which is recorded from now on if it was not.
     pub fn packets(&mut self, number: u32) -> Option<Tap> {
-        self.taps.attend(self.now.time);
-        if let Some(id) = self.sessions.by_number(number) {
-            self.taps.start(id, &*self.sessions[id].codec, self.output.queued_bytes(id));
+        self.telemetry.taps.attend(self.now.time);
+        if let Some(Session { id, codec, .. }) = self.sessions.by_number(number) {
+            self.telemetry.taps.start(*id, &**codec, self.output.queued_bytes(*id));
         }
-        self.taps.look_at(number)
+        self.telemetry.taps.look_at(number)
     }
 
     /// Says whether there was such a session.
     pub fn kick(&mut self, number: u32) -> bool {
-        self.sessions.by_number(number).map(|id| self.close(id, CloseReason::Kicked)).is_some()
+        let id = self.sessions.by_number(number).map(|session| session.id);
+        id.inspect(|&id| self.close(id, CloseReason::Kicked)).is_some()
     }
 
     /// Sends a line of chat from the server to every client that can show one.
     pub fn announce(&mut self, text: &str) {
         for id in self.sessions.ids() {
-            self.reply(id, Reply::Announcement(text));
+            if self.sessions.connected(id).is_some() {
+                self.reply(id, Reply::Announcement(text));
+            }
         }
     }
 
     /// Lets nobody new in, and gives those who are playing until the deadline to finish.
     pub fn drain(&mut self) {
-        if !self.is_draining() {
-            log::info!("draining: players have {:?} to finish", self.drain_time);
-            self.drain_until = Some(self.now.time + self.drain_time);
-            for id in self.sessions.ids() {
-                let session = &self.sessions[id];
-                let can_be_sent_on = self.is_a_node() && session.codec.profile().extended;
-                if session.seat.is_none() && !can_be_sent_on {
-                    self.close(id, CloseReason::Shutdown);
-                }
+        let Drain::NotYet(time) = self.drain else { return };
+        log::info!("draining: players have {time:?} to finish");
+        self.drain = Drain::Until(self.now.time + time);
+        for id in self.sessions.ids() {
+            let Some(session) = self.sessions.get(id) else { continue };
+            let can_be_sent_on = self.is_a_node() && session.codec.profile().extended;
+            if session.state().seat().is_none() && !can_be_sent_on {
+                self.close(id, CloseReason::Shutdown);
             }
         }
     }
 
     pub fn is_draining(&self) -> bool {
-        self.drain_until.is_some()
+        matches!(self.drain, Drain::Until(_))
     }
 
     /// When a drain is over: at its deadline, or at once if nobody is playing.
     pub fn drained_at(&self) -> Option<Time> {
-        self.drain_until.map(|until| if self.world.is_empty() { Time::START } else { until })
+        let Drain::Until(deadline) = self.drain else { return None };
+        Some(if self.world.is_empty() { Time::START } else { deadline })
     }
 
     /// Notes how long one iteration of the loop worked.

@@ -1,109 +1,129 @@
-//! Putting a session's player into a room and taking it out, with its output and its saved state.
+//! The only writer of who is in which room. A seat is known to its session's state, to the world
+//! and to the output, and each function here changes all three together.
 
-use super::session::Alarm;
+use super::session::{Persona, Quota, State};
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Reply, Sight};
-use crate::world::{Command, ErrorCode, GameObject, JoinTarget, Motion, Refusal, Room};
-use std::time::Duration;
-
-const HELLO_GRACE: Duration = Duration::from_secs(1);
-
-/// Who a session's player is, in whichever room it enters.
-#[derive(Default)]
-pub struct Persona {
-    pub name: String,
-    pub skin: Option<u32>,
-    pub motion: Option<Box<Motion>>,
-}
+use crate::world::{Command, ErrorCode, GameObject, JoinTarget, Refusal, Seat};
 
 impl Engine {
     /// A session's object, while it is in a room.
     pub fn player(&self, id: SessionId) -> Option<&GameObject> {
-        self.world.player(self.sessions[id].seat?)
+        self.world.player(self.seat(id)?)
     }
 
-    /// Acts on a session's room as its rules could.
-    pub fn arrange<T>(&mut self, id: SessionId, act: impl FnOnce(&mut Room) -> T) -> Option<T> {
-        self.world.arrange(
-            self.sessions.open_mut(id)?.seat?.room,
-            self.now.time,
-            &mut self.output,
-            act,
-        )
+    pub(super) fn seat(&self, id: SessionId) -> Option<Seat> {
+        self.sessions.state(id)?.seat()
     }
 
+    /// For a session that is connected, and in no room.
     pub(super) fn enter(&mut self, id: SessionId, target: JoinTarget) -> Result<(), Refusal> {
         if self.is_draining() {
             return Err(ErrorCode::Draining.because("the server is stopping"));
         }
-        let (levels, now) = (self.world.levels(), self.now.time);
-        let saved = self
-            .saved_state(id)
-            .map(|saved| (levels.restore(saved.level, saved.exp, saved.hp), saved));
-        let session = &mut self.sessions[id];
+        let (Some(session), now) = (self.sessions.get(id), self.now.time) else { return Ok(()) };
+        let saved = self.accounts.saved(id).map(|saved| (saved.stats(self.world.levels()), saved));
         let (Persona { name, skin, motion }, profile) = (&session.persona, session.codec.profile());
         let describe = |player: &mut GameObject, in_default_game: bool| {
             (player.name, player.skin, player.motion) = (name.clone(), *skin, motion.clone());
             player.takes_corrections = profile.extended;
-            let Some((stats, saved)) = &saved else { return };
-            (player.stats, player.blob) = (*stats, saved.blob.clone());
+            let Some((stats, saved)) = saved else { return };
+            (player.stats, player.blob) = (stats, saved.blob.clone());
             if let Some(position) = saved.position.filter(|_| in_default_game) {
                 (player.pose.position, player.returning) = (position, true);
             }
         };
         let ticket = self.world.admit(target, id.into(), describe, now, &mut self.output)?;
         self.output.join(id, ticket.room, &*session.codec);
-        session.seat = Some(self.world.enter(ticket, now, &mut self.output));
+        let seat = self.world.enter(ticket, now, &mut self.output);
+        self.sessions.set_state(id, State::Playing(seat), now);
         if let Sight::Periodic(period) = profile.sight {
             self.try_command(id, Command::Watch(period));
         }
         Ok(())
     }
 
-    /// A node that has no seat gives a client a moment to say hello, since it could then be sent on.
-    pub(super) fn enter_on_connect(&mut self, id: SessionId) {
-        if !(self.is_a_node() && self.sessions[id].codec.profile().may_say_hello) {
-            self.enter_or_close(id);
-        } else if self.enter(id, JoinTarget::Default).is_err() {
-            self.set_alarm(id, Alarm::Entry, HELLO_GRACE);
-        }
-    }
-
     /// For a client that has no lobby to be left in.
     pub(super) fn enter_or_close(&mut self, id: SessionId) {
-        match self.enter(id, JoinTarget::Default) {
-            Ok(()) => {}
-            Err(Refusal { code: ErrorCode::RoomFailed, .. }) => {
-                self.close(id, CloseReason::RoomFailed)
-            }
-            Err(Refusal { code: ErrorCode::Draining, .. }) => self.close(id, CloseReason::Shutdown),
-            Err(Refusal { message, .. }) => {
-                self.close_because(id, CloseReason::RoomsFull, Some(&message))
-            }
+        let Err(refusal) = self.enter(id, JoinTarget::Default) else { return };
+        let Some(session) = self.sessions.get(id) else { return };
+        let reason = match refusal.code {
+            ErrorCode::RoomFailed => CloseReason::RoomFailed,
+            ErrorCode::Draining => CloseReason::Shutdown,
+            _ => CloseReason::RoomsFull,
+        };
+        // One whose hello is only late may have a seat to resume, or can be sent to another node.
+        if session.codec.profile().may_say_hello
+            && self.sessions.admission.refusal(session.peer.ip(), Quota::Overflow).is_none()
+        {
+            self.sessions.set_state(id, State::Overflow(reason), self.now.time);
+        } else {
+            self.close_because(id, reason, Some(&refusal.message));
         }
     }
 
-    pub(super) fn leave(&mut self, id: SessionId) {
-        let Some(seat) = self.sessions[id].seat.take() else { return };
-        if let Some(player) = self.world.leave(seat, self.now.time, &mut self.output) {
-            self.save(id, seat, &player);
+    /// Puts a client that does not ask for a room in line for one.
+    pub(super) fn enter_in_turn(&mut self, id: SessionId) {
+        self.sessions.set_state(id, State::Entering, self.now.time);
+        self.sessions.hold(id);
+        self.scheduler.enqueue(id);
+    }
+
+    /// Puts such a client in one now. A device is told that it is in.
+    pub(super) fn enter_unasked(&mut self, id: SessionId) {
+        self.metered(id, |engine| engine.enter_or_close(id));
+        if let Some(player) = self.player(id).filter(|player| player.skin.is_some()).cloned() {
+            self.reply(id, Reply::Initialized(&player));
         }
+    }
+
+    /// Puts a session in a state that has no seat. If it had one, its player leaves and is saved.
+    pub(super) fn leave(&mut self, id: SessionId, next: State) {
+        if let Some(seat) = self.seat(id) {
+            if let Some(player) = self.world.leave(seat, self.now.time, &mut self.output) {
+                self.accounts.save(id, seat, &player);
+            }
+            self.output.leave(id);
+        }
+        self.sessions.set_state(id, next, self.now.time);
+    }
+
+    pub(super) fn save(&mut self, id: SessionId) {
+        if let Some(seat) = self.seat(id)
+            && let Some(player) = self.world.player(seat)
+        {
+            self.accounts.save(id, seat, player);
+        }
+    }
+
+    /// Leaves a session's player standing with no client, and the session in the state `next`.
+    pub(super) fn detach(&mut self, id: SessionId, seat: Seat, next: State) {
+        self.world.rebind(seat, None, self.now.time, &mut self.output);
         self.output.leave(id);
+        self.sessions.set_state(id, next, self.now.time);
+    }
+
+    /// Gives a player that has no client to a session, which is sent the whole room.
+    pub(super) fn attach(&mut self, id: SessionId, seat: Seat) {
+        let Some(session) = self.sessions.get(id) else { return };
+        self.output.join(id, seat.room, &*session.codec);
+        self.world.rebind(seat, Some(id.into()), self.now.time, &mut self.output);
+        self.sessions.set_state(id, State::Playing(seat), self.now.time);
     }
 
     /// Takes the players out of each room whose rules have panicked: to the lobby if they have one.
     pub(super) fn clear_failed_rooms(&mut self) {
         while let Some(room) = self.world.pop_failed_room() {
             self.telemetry.room_failed(room, self.now.time);
-        }
-        while let Some(id) = self.world.next_stranded().and_then(|client| self.sessions.of(client))
-        {
-            let session = &self.sessions[id];
-            if session.codec.profile().extended && session.is_up() {
-                self.leave(id);
-                self.reply(id, Reply::Refused(0, Refusal::ROOM_FAILED));
-            } else {
-                self.close(id, CloseReason::RoomFailed);
+            for client in self.world.stranded_in(room) {
+                let Some(session) = self.sessions.of_client(client) else { continue };
+                let id = session.id;
+                if session.codec.profile().extended && session.state().is_connected() {
+                    self.leave(id, State::Lobby);
+                    self.reply(id, Reply::Refused(0, Refusal::ROOM_FAILED));
+                } else {
+                    self.close(id, CloseReason::RoomFailed);
+                }
             }
         }
     }

@@ -33,25 +33,57 @@ impl Pipe {
     }
 }
 
-pub struct Connection {
-    pub session: SessionId,
+struct Connection {
+    session: SessionId,
     pipe: Pipe,
     /// Whether it is on the list of those to read. Events are edge-triggered, so it stays there
-    /// until it is known to be drained.
-    readable: bool,
-    /// Whether the end of the stream has arrived, perhaps behind unread bytes.
-    ending: bool,
+    /// until it is known to be drained, or the engine pauses it.
+    listed: bool,
+    stream: StreamState,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum StreamState {
+    Open,
+    /// Its end has arrived, perhaps behind unread bytes.
+    Ending,
+    /// A write has failed, so it ends with the bytes that have arrived.
+    Broken,
 }
 
 impl Connection {
-    /// Notes an event, and names the session if it must now be put on the list to read.
-    pub fn note(&mut self, event: &Event) -> Option<SessionId> {
-        self.ending |= event.is_read_closed() || event.is_error();
-        // A WebSocket goes on with its handshake, and writes a pong that had to wait, as it is read.
-        let is_websocket = matches!(self.pipe, Pipe::WebSocket(_));
-        let news = (event.is_readable() || self.ending || is_websocket) && !self.readable;
-        self.readable |= news;
-        news.then_some(self.session)
+    /// Reads at most a bufferful into the engine, and says whether there may be more.
+    fn read(&mut self, buffer: &mut [u8], engine: &mut Engine) -> bool {
+        let id = self.session;
+        let has_more = match &mut self.pipe {
+            Pipe::WebSocket(socket) => socket.read(id, buffer.len(), engine),
+            Pipe::Tcp(stream) => match stream.read(buffer) {
+                Ok(count @ 1..) => {
+                    engine.receive(id, &buffer[..count]);
+                    count == buffer.len()
+                        || self.stream != StreamState::Open
+                        || !platform::SHORT_IO_IS_FINAL
+                }
+                Err(error) if error.kind() == ErrorKind::WouldBlock => false,
+                Err(error) if error.kind() == ErrorKind::Interrupted => true,
+                ended => {
+                    let reason =
+                        ended.map_or(CloseReason::ConnectionLost, |_| CloseReason::Disconnected);
+                    engine.end_of_input(id, reason);
+                    false
+                }
+            },
+        };
+        if !has_more && self.stream == StreamState::Broken {
+            engine.end_of_input(id, CloseReason::ConnectionLost);
+        }
+        has_more
+    }
+
+    fn list(&mut self, readable: &mut Vec<SessionId>) {
+        if !std::mem::replace(&mut self.listed, true) {
+            readable.push(self.session);
+        }
     }
 }
 
@@ -59,6 +91,8 @@ pub struct Connections {
     registry: Registry,
     peer_timeout: Duration,
     by_slot: Vec<Option<Connection>>,
+    /// Sessions to read in this iteration: those with an event, and those carried over.
+    readable: Vec<SessionId>,
     /// Sockets that were hung up on, oldest first, and when to close each.
     lingering: VecDeque<(Pipe, Time)>,
     /// The time of the last iteration.
@@ -67,8 +101,8 @@ pub struct Connections {
 
 impl Connections {
     pub fn new(registry: Registry, peer_timeout: Duration) -> Connections {
-        let (by_slot, lingering, now) = Default::default();
-        Connections { registry, peer_timeout, by_slot, lingering, now }
+        let (by_slot, readable, lingering, now) = Default::default();
+        Connections { registry, peer_timeout, by_slot, readable, lingering, now }
     }
 
     /// With `upgrade`, the connection is a WebSocket whose messages have that size at most.
@@ -93,36 +127,36 @@ impl Connections {
             }
             None => Pipe::Tcp(stream),
         };
-        self.by_slot[slot] = Some(Connection { session, pipe, readable: false, ending: false });
+        self.by_slot[slot] =
+            Some(Connection { session, pipe, listed: false, stream: StreamState::Open });
         Ok(())
     }
 
-    pub fn get_mut(&mut self, slot: usize) -> Option<&mut Connection> {
-        self.by_slot.get_mut(slot)?.as_mut()
+    /// Notes an event, and names the session that it is for.
+    pub fn note(&mut self, event: &Event) -> Option<SessionId> {
+        let connection = self.by_slot.get_mut(event.token().0)?.as_mut()?;
+        if connection.stream == StreamState::Open && (event.is_read_closed() || event.is_error()) {
+            connection.stream = StreamState::Ending;
+        }
+        // A WebSocket goes on with its handshake, and writes a pong that had to wait, as it is read.
+        let is_websocket = matches!(connection.pipe, Pipe::WebSocket(_));
+        if event.is_readable() || connection.stream != StreamState::Open || is_websocket {
+            connection.list(&mut self.readable);
+        }
+        Some(connection.session)
     }
 
-    /// Reads at most a bufferful into the engine, and says whether there may be more.
-    pub fn read(&mut self, id: SessionId, buffer: &mut [u8], engine: &mut Engine) -> bool {
-        let Some(connection) = self.of(id) else { return false };
-        connection.readable = match &mut connection.pipe {
-            Pipe::WebSocket(socket) => socket.read(id, buffer.len(), engine),
-            Pipe::Tcp(stream) => match stream.read(buffer) {
-                Ok(count @ 1..) => {
-                    engine.receive(id, &buffer[..count]);
-                    count == buffer.len() || connection.ending || !platform::SHORT_IO_IS_FINAL
-                }
-                Err(error) if error.kind() == ErrorKind::WouldBlock => false,
-                Err(error) if error.kind() == ErrorKind::Interrupted => true,
-                ended => {
-                    engine.close(
-                        id,
-                        ended.map_or(CloseReason::ConnectionLost, |_| CloseReason::Disconnected),
-                    );
-                    false
-                }
-            },
-        };
-        connection.readable
+    pub fn has_readable(&self) -> bool {
+        !self.readable.is_empty()
+    }
+
+    /// Reads each ready session once. One that may have more is carried over.
+    pub fn read(&mut self, buffer: &mut [u8], engine: &mut Engine) {
+        self.readable.retain(|&id| {
+            let Some(connection) = find(&mut self.by_slot, id) else { return false };
+            connection.listed = !engine.is_paused(id) && connection.read(buffer, engine);
+            connection.listed
+        });
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
@@ -138,17 +172,29 @@ impl Connections {
         self.now = now;
         while self.lingering.pop_front_if(|(_, until)| *until <= now).is_some() {}
     }
+}
 
-    fn of(&mut self, session: SessionId) -> Option<&mut Connection> {
-        self.get_mut(session.slot()).filter(|connection| connection.session == session)
-    }
+fn find(by_slot: &mut [Option<Connection>], session: SessionId) -> Option<&mut Connection> {
+    by_slot.get_mut(session.slot())?.as_mut().filter(|connection| connection.session == session)
 }
 
 impl Transport for Connections {
     fn write(&mut self, session: SessionId, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.of(session).ok_or(ErrorKind::NotConnected)?.pipe {
+        let connection = find(&mut self.by_slot, session).ok_or(ErrorKind::NotConnected)?;
+        let written = match &mut connection.pipe {
             Pipe::Tcp(stream) => write_all_it_takes(stream, &[], bytes),
             Pipe::WebSocket(socket) => socket.write(bytes),
+        };
+        if written.is_err() {
+            connection.stream = StreamState::Broken;
+            connection.list(&mut self.readable);
+        }
+        written
+    }
+
+    fn resume_reading(&mut self, session: SessionId) {
+        if let Some(connection) = find(&mut self.by_slot, session) {
+            connection.list(&mut self.readable);
         }
     }
 

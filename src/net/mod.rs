@@ -3,6 +3,7 @@
 mod connections;
 mod listener;
 mod socket;
+mod stall;
 mod websocket;
 
 pub use listener::{Address, Listener};
@@ -11,13 +12,14 @@ use crate::admin::{self, Ask};
 use crate::cluster::Directory;
 use crate::engine::directory::{DirectoryReply, Report};
 use crate::engine::job::{Done, Job};
-use crate::engine::{CloseReason, Engine, Now, SessionId};
+use crate::engine::{CloseReason, Engine, Now};
 use crate::platform;
 use crate::store::Store;
 use crate::worker::Worker;
 use crate::world::Time;
 use connections::Connections;
 use mio::{Events, Interest, Poll, Token, Waker};
+use stall::{LONGEST_SLEEP, lost_time};
 use std::io::{self, ErrorKind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -46,8 +48,6 @@ pub struct Server {
     events: Events,
     listeners: Vec<Listener>,
     connections: Connections,
-    /// Sessions to read in this iteration: those with an event, and those carried over.
-    readable: Vec<SessionId>,
     /// The one buffer that all sessions are read into.
     buffer: Vec<u8>,
     store: Option<Worker<Job, Done>>,
@@ -57,6 +57,8 @@ pub struct Server {
     was_asked: bool,
     signals: Arc<AtomicU32>,
     started: Instant,
+    /// When the last iteration began.
+    began: Time,
 }
 
 impl Server {
@@ -94,8 +96,8 @@ impl Server {
             events: Events::with_capacity(limits.max_connections.clamp(1024, 1 << 16)),
             connections: Connections::new(poll.registry().try_clone()?, limits.peer_timeout),
             buffer: vec![0; limits.read_budget_bytes],
-            readable: Vec::new(),
             started: Instant::now(),
+            began: Time::START,
             engine,
             poll,
             listeners,
@@ -154,26 +156,20 @@ impl Server {
     }
 
     fn iterate(&mut self, wake_by: Option<Time>) -> io::Result<()> {
-        self.wait(self.next_deadline().into_iter().chain(wake_by).min())?;
-        let now = self.read_clocks();
-        self.read();
-        self.accept(now);
+        let now = self.wait(self.next_deadline().into_iter().chain(wake_by).min())?;
+        self.connections.read(&mut self.buffer, &mut self.engine);
         self.engine.fire_timers();
         self.exchange_with_workers()?;
         self.answer_an_ask();
         self.engine.flush(&mut self.connections);
+        // After the flush, which has freed the places of those who left.
+        self.accept(now);
+        self.engine.take_turns();
         if self.engine.shrink() {
             platform::return_freed_memory();
         }
         self.engine.note_iteration(self.now() - now);
         Ok(())
-    }
-
-    fn read_clocks(&mut self) -> Time {
-        let (time, unix) = (self.now(), UNIX_EPOCH.elapsed().unwrap_or_default());
-        self.engine.set_time(Now { time, unix_ms: unix.as_millis() as i64 });
-        self.connections.advance_to(time);
-        time
     }
 
     fn exchange_with_workers(&mut self) -> io::Result<()> {
@@ -200,38 +196,48 @@ impl Server {
     }
 
     fn next_deadline(&self) -> Option<Time> {
-        let carried_over = (self.was_asked || !self.readable.is_empty()).then_some(Time::START);
+        let carried_over =
+            (self.was_asked || self.connections.has_readable()).then_some(Time::START);
         let accepts = self.listeners.iter().map(|listener| listener.accept_at);
         let others = [carried_over, self.engine.next_deadline(), self.connections.next_deadline()];
         accepts.chain(others).flatten().min()
     }
 
-    /// Sleeps until an event or the deadline, and notes what is ready.
-    fn wait(&mut self, deadline: Option<Time>) -> io::Result<()> {
-        let timeout = deadline.map(|deadline| deadline - self.now());
-        match self.poll.poll(&mut self.events, timeout) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
-            result => result?,
-        }
-        for event in &self.events {
-            let Token(token) = event.token();
-            if let Some(connection) = self.connections.get_mut(token) {
-                if event.is_writable() {
-                    self.engine.writable(connection.session);
-                }
-                self.readable.extend(connection.note(event));
-            } else if let Some(listener) =
-                self.listeners.get_mut(token.wrapping_sub(FIRST_LISTENER))
-            {
-                listener.accept_at.get_or_insert(Time::START);
+    /// Sleeps until an event or the deadline, notes what is ready, and sets the time.
+    fn wait(&mut self, deadline: Option<Time>) -> io::Result<Time> {
+        let (slept, is_idle) = (self.now(), deadline.is_none() && self.events.is_empty());
+        let due = (!is_idle).then(|| deadline.unwrap_or(Time::NEVER).min(slept + LONGEST_SLEEP));
+        // A process that was stopped is interrupted too, and must see its input before its timers.
+        loop {
+            let timeout = due.map(|due| due - self.now());
+            match self.poll.poll(&mut self.events, timeout) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                result => break result?,
             }
         }
-        Ok(())
+        self.note_events();
+
+        let (now, unix) = (self.now(), UNIX_EPOCH.elapsed().unwrap_or_default());
+        self.engine.set_time(Now { time: now, unix_ms: unix.as_millis() as i64 });
+        self.connections.advance_to(now);
+        let lost = lost_time(std::mem::replace(&mut self.began, now), slept, due, now);
+        if !lost.is_zero() {
+            self.engine.note_stall(lost);
+        }
+        Ok(now)
     }
 
-    /// Reads each ready session once. One that may have more is carried over.
-    fn read(&mut self) {
-        self.readable.retain(|&id| self.connections.read(id, &mut self.buffer, &mut self.engine));
+    fn note_events(&mut self) {
+        for event in &self.events {
+            let Token(token) = event.token();
+            if let Some(listener) = self.listeners.get_mut(token.wrapping_sub(FIRST_LISTENER)) {
+                listener.accept_at.get_or_insert(Time::START);
+            } else if let Some(session) = self.connections.note(event)
+                && event.is_writable()
+            {
+                self.engine.writable(session);
+            }
+        }
     }
 
     fn accept(&mut self, now: Time) {

@@ -119,6 +119,8 @@ impl Transport for Clients {
         Ok(taken.len())
     }
 
+    fn resume_reading(&mut self, _: SessionId) {}
+
     fn close(&mut self, session: SessionId, reason: CloseReason) {
         let index = self.by_session.remove(&session).expect("a session is closed once");
         self.all[index].session = Err(reason);

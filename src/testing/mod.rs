@@ -117,7 +117,7 @@ impl Game {
             disk: Disk::Working,
             job: None,
         };
-        game.skip(Duration::ZERO);
+        game.move_clock(Duration::ZERO);
         game
     }
 
@@ -141,7 +141,7 @@ impl Game {
     /// Connects an `mmo` client that says hello with its name, asks to be resumable, and is then in
     /// the lobby.
     pub fn hello(&mut self, name: &str) -> Player<'_> {
-        self.connect(name, Protocol::Mmo).hello(Hello {
+        self.dial(name, Protocol::Mmo).hello(Hello {
             name: name.into(),
             resumable: true,
             ..Hello::default()
@@ -152,7 +152,7 @@ impl Game {
     /// Gives a client a new connection, on which it says hello with its last resume token.
     pub fn resume(&mut self, name: &str) -> Player<'_> {
         let resume_token = self.player(name).resume_token().into();
-        self.connect(name, Protocol::Mmo).hello(Hello {
+        self.dial(name, Protocol::Mmo).hello(Hello {
             name: name.into(),
             resumable: true,
             resume_token,
@@ -161,12 +161,18 @@ impl Game {
         self.player(name)
     }
 
-    /// Connects a client that sends nothing of its own accord.
+    /// Connects a client that sends nothing of its own accord. Here, as with [`Self::join`], the
+    /// server's wait for a hello takes no time.
     pub fn connect(&mut self, name: &str, protocol: Protocol) -> Player<'_> {
         self.connect_from(name, protocol, Ipv4Addr::LOCALHOST.into())
     }
 
     fn connect_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
+        self.dial_from(name, protocol, address).drive(Engine::give_up_on_hello);
+        self.player(name)
+    }
+
+    fn dial_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
         let session = self.engine.connect((address, 0).into(), protocol.codec(&self.wire));
         session.into_iter().for_each(|id| self.engine.start(id, protocol.codec(&self.wire), false));
         self.clients.add(Client::new(name, Watch::new(protocol, &self.wire), session));
@@ -194,13 +200,19 @@ impl Game {
         while self.now < end {
             let next =
                 if self.flushing { self.engine.next_deadline() } else { self.engine.next_timer() };
-            self.skip(next.map_or(end, |at| at.min(end)) - self.now);
+            self.move_clock(next.map_or(end, |at| at.min(end)) - self.now);
             self.settle();
         }
     }
 
-    /// Moves the clock on without firing a timer, as when the server's machine was busy.
+    /// Moves the clock on without firing a timer, as when the server's machine was busy. The server
+    /// charges no client for that time.
     pub fn skip(&mut self, time: Duration) {
+        self.move_clock(time);
+        self.engine.note_stall(time);
+    }
+
+    fn move_clock(&mut self, time: Duration) {
         self.now = self.now + time;
         let unix_ms = self.unix_start_ms + (self.now - Time::START).as_millis() as i64;
         self.engine.set_time(Now { time: self.now, unix_ms });
@@ -231,6 +243,7 @@ impl Game {
         self.engine.fire_timers();
         self.run_store();
         self.engine.flush(&mut self.clients);
+        self.engine.take_turns();
         self.engine.shrink();
         self.engine.next_deadline().is_some_and(|at| at <= self.now)
     }
@@ -264,7 +277,9 @@ impl Game {
     }
 
     fn settle(&mut self) {
-        while self.engine.next_timer().is_some_and(|at| at <= self.now) {
+        while self.engine.take_all_turns()
+            || self.engine.next_timer().is_some_and(|at| at <= self.now)
+        {
             self.engine.fire_timers();
         }
         while self.flushing && self.iterate() {}

@@ -206,7 +206,7 @@ impl Player<'_> {
 
     /// Closes its sending half, as a client that quits does.
     pub fn disconnect(&mut self) -> &mut Self {
-        self.drive(|engine, session| engine.close(session, CloseReason::Disconnected))
+        self.drive(|engine, session| engine.end_of_input(session, CloseReason::Disconnected))
     }
 
     /// Takes this many more bytes and then stops reading; with `None`, reads everything again.
@@ -237,7 +237,7 @@ impl Player<'_> {
         self
     }
 
-    fn drive(&mut self, call: impl FnOnce(&mut Engine, SessionId)) -> &mut Self {
+    pub(super) fn drive(&mut self, call: impl FnOnce(&mut Engine, SessionId)) -> &mut Self {
         if let Ok(session) = self.client().session {
             call(&mut self.game.engine, session);
             self.game.settle();

@@ -132,6 +132,15 @@ impl Envelope {
         }
     }
 
+    fn refuse(&mut self, code: ErrorCode, message: String, unix_ms: i64, out: &mut Vec<u8>) {
+        let data = if self.dialect.sequenced {
+            proto::Error { message }.encode_to_vec()
+        } else {
+            serde_json::json!({ "message": message }).to_string().into()
+        };
+        self.respond(ERROR_HANDLER, self.code(code), data, unix_ms, out);
+    }
+
     fn code(&self, code: ErrorCode) -> u32 {
         let [packet, handler, undecodable, missing, no_user, invalid] = self.dialect.codes;
         match code {
@@ -219,12 +228,10 @@ impl Codec for Envelope {
                 self.respond(self.dialect.init, 0, data, unix_ms, out);
             }
             Reply::Refused(_, Refusal { code, message }) => {
-                let data = if self.dialect.sequenced {
-                    proto::Error { message: message.into() }.encode_to_vec()
-                } else {
-                    serde_json::json!({ "message": message }).to_string().into()
-                };
-                self.respond(ERROR_HANDLER, self.code(code), data, unix_ms, out);
+                self.refuse(code, message.into(), unix_ms, out)
+            }
+            Reply::Closing { message, is_refusal: true, .. } => {
+                self.refuse(ErrorCode::Invalid, message.to_string(), unix_ms, out)
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! Cutting a byte stream into frames, without copying those that arrive whole.
 
-use std::ops::ControlFlow;
+use std::borrow::Cow;
 
 /// The longest body that the short header can describe.
 pub const MAX_SHORT_BODY: usize = u16::MAX as usize - Framing::Short.header();
@@ -88,7 +88,7 @@ impl Framing {
     }
 
     #[inline]
-    fn open(self, frame: &[u8]) -> Frame<'_> {
+    pub fn open(self, frame: &[u8]) -> Frame<'_> {
         let id = match self {
             Framing::Short => u16::from_le_bytes([frame[2], frame[3]]),
             Framing::Envelope => frame[4].into(),
@@ -108,39 +108,40 @@ impl Deframer {
         !self.partial.is_empty()
     }
 
-    /// Hands on each frame that `bytes` completes. The stream ends at an error or a break.
+    /// Takes bytes until a frame is whole, and returns that for [`Framing::open`]. With `None`, it
+    /// has taken them all. The stream ends at an error.
     #[inline]
-    pub fn feed<B>(
+    pub fn next<'a>(
         &mut self,
         framing: Framing,
-        mut bytes: &[u8],
+        bytes: &mut &'a [u8],
         limit: usize,
-        mut on_frame: impl FnMut(Frame) -> ControlFlow<B>,
-    ) -> Result<ControlFlow<B>, FrameError> {
-        while self.is_mid_frame() {
+    ) -> Result<Option<Cow<'a, [u8]>>, FrameError> {
+        if !self.is_mid_frame()
+            && let Some(frame) = bytes.split_off(..framing.size(bytes, limit)?)
+        {
+            return Ok(Some(Cow::Borrowed(frame)));
+        }
+        Ok(self.gather(framing, bytes, limit)?.map(Cow::Owned))
+    }
+
+    fn gather(
+        &mut self,
+        framing: Framing,
+        bytes: &mut &[u8],
+        limit: usize,
+    ) -> Result<Option<Vec<u8>>, FrameError> {
+        loop {
             let missing = framing.size(&self.partial, limit)? - self.partial.len();
             if missing == 0 {
                 // Taken, not cleared: an idle session should hold no buffer.
-                if let end @ ControlFlow::Break(_) =
-                    on_frame(framing.open(&std::mem::take(&mut self.partial)))
-                {
-                    return Ok(end);
-                }
+                return Ok(Some(std::mem::take(&mut self.partial)));
             } else if bytes.is_empty() {
-                return Ok(ControlFlow::Continue(()));
-            } else {
-                let (now, later) = bytes.split_at(missing.min(bytes.len()));
-                self.partial.extend_from_slice(now);
-                bytes = later;
+                return Ok(None);
             }
+            let (now, later) = bytes.split_at(missing.min(bytes.len()));
+            self.partial.extend_from_slice(now);
+            *bytes = later;
         }
-        while let Some((frame, rest)) = bytes.split_at_checked(framing.size(bytes, limit)?) {
-            if let end @ ControlFlow::Break(_) = on_frame(framing.open(frame)) {
-                return Ok(end);
-            }
-            bytes = rest;
-        }
-        self.partial.extend_from_slice(bytes);
-        Ok(ControlFlow::Continue(()))
     }
 }

@@ -88,6 +88,8 @@ pub enum Reply<'a> {
     Closing {
         reason: i32,
         message: &'a dyn Display,
+        /// Whether it turns the client away, for a protocol that has errors and no goodbye.
+        is_refusal: bool,
     },
 }
 

@@ -10,7 +10,6 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
 
 const LIMIT: usize = 64;
 
@@ -21,12 +20,15 @@ fn frames<'a>(
     pieces: impl IntoIterator<Item = &'a [u8]>,
 ) -> (Frames, Option<FrameError>) {
     let (mut deframer, mut frames) = (Deframer::default(), Vec::new());
-    let error = pieces.into_iter().find_map(|piece| {
-        let fed = deframer.feed::<()>(framing, piece, LIMIT, |frame| {
-            frames.push((frame.id, frame.body.to_vec()));
-            ControlFlow::Continue(())
-        });
-        fed.err()
+    let error = pieces.into_iter().find_map(|mut piece| {
+        loop {
+            match deframer.next(framing, &mut piece, LIMIT).transpose()? {
+                Ok(frame) => {
+                    frames.push((framing.open(&frame).id, framing.open(&frame).body.into()))
+                }
+                Err(error) => return Some(error),
+            }
+        }
     });
     (frames, error)
 }

@@ -5,8 +5,8 @@ use super::room::Scene;
 use super::shared::Shared;
 use super::vacancies::Origin;
 use super::{
-    Audience, Bucket, ClientId, Command, ErrorCode, GameObject, Move, ObjectId, Phase, Room,
-    RoomInfo, Rules, Sink, Time, Timers,
+    Audience, Bucket, ClientId, Command, GameObject, Move, ObjectId, Phase, Room, RoomInfo, Rules,
+    Sink, Time, Timers,
 };
 use rustc_hash::FxHashMap;
 use std::time::Duration;
@@ -34,7 +34,7 @@ pub struct GameRoom {
     pub password: String,
     rules: Box<dyn Rules>,
     scene: Scene,
-    players: FxHashMap<ObjectId, Throttle>,
+    players: FxHashMap<ObjectId, Occupant>,
     /// When each held move has its turn.
     turns: Timers<ObjectId>,
     /// Who is shown periodic snapshots, and the period and time of the next.
@@ -42,15 +42,11 @@ pub struct GameRoom {
     next_snapshot: Option<(Duration, Time)>,
 }
 
-/// Keeps a player to the rate limits. Moves that come early are merged into one, and held.
-struct Throttle {
+struct Occupant {
     /// Its client, or the last that it had.
     holder: ClientId,
-    moves: Bucket,
+    /// Its moves that came too early, merged into one.
     held: Option<Move>,
-    relays: Bucket,
-    relay_bytes: Bucket,
-    chat: Bucket,
 }
 
 /// Stands in until a room is opened, so that the user's code only ever runs within a visit.
@@ -99,8 +95,7 @@ impl GameRoom {
 
     pub fn enter(&mut self, player: GameObject, holder: ClientId, cx: &mut Context) {
         let id = player.id();
-        let (moves, held, relays, relay_bytes, chat) = Default::default();
-        self.players.insert(id, Throttle { holder, moves, held, relays, relay_bytes, chat });
+        self.players.insert(id, Occupant { holder, held: None });
         self.play(cx, |rules, room| {
             room.seat(player);
             rules.on_enter(room, id);
@@ -122,53 +117,47 @@ impl GameRoom {
     }
 
     pub fn rebind(&mut self, player: ObjectId, client: Option<ClientId>, cx: &mut Context) {
-        if let (Some(throttle), Some(client)) = (self.players.get_mut(&player), client) {
-            throttle.holder = client;
+        if let (Some(occupant), Some(client)) = (self.players.get_mut(&player), client) {
+            occupant.holder = client;
         }
         self.play(cx, |_, room| room.rebind(player, client));
     }
 
     /// Each player, and the client that last held its seat.
     pub fn holders(&self) -> impl Iterator<Item = (ObjectId, ClientId)> {
-        self.players.iter().map(|(&player, throttle)| (player, throttle.holder))
+        self.players.iter().map(|(&player, occupant)| (player, occupant.holder))
     }
 
-    pub fn apply(&mut self, player: ObjectId, command: Command, cx: &mut Context) {
+    pub fn apply(
+        &mut self,
+        player: ObjectId,
+        command: Command,
+        moves: &mut Bucket,
+        cx: &mut Context,
+    ) {
         match command {
-            Command::Move(change) => self.throttle_move(player, change, cx),
+            Command::Move(change) => self.throttle_move(player, change, moves, cx),
             Command::Skill(skill) => {
-                self.relay(player, 0, cx, |rules, room| rules.on_skill(room, player, skill))
+                self.relay(player, cx, |rules, room| rules.on_skill(room, player, skill))
             }
-            Command::Animation(name) => self.relay(player, name.len(), cx, |rules, room| {
-                rules.on_animation(room, player, &name)
-            }),
+            Command::Animation(name) => {
+                self.relay(player, cx, |rules, room| rules.on_animation(room, player, &name))
+            }
             Command::Ready(ready) => {
-                self.relay(player, 0, cx, |rules, room| rules.on_ready(room, player, ready))
+                self.relay(player, cx, |rules, room| rules.on_ready(room, player, ready))
             }
-            Command::Custom { kind, data } => self.relay(player, data.len(), cx, |rules, room| {
-                rules.on_custom(room, player, kind, &data)
-            }),
-            Command::Packet { id, body, relayed } => {
-                self.relay(player, body.len(), cx, |rules, room| {
-                    if !rules.on_packet(room, player, id, &body) {
-                        room.pass_on(player, id, &body, relayed);
-                    }
-                })
-            }
-            Command::Carry(passthrough) => self.scene.objects.set_passthrough(player, passthrough),
             Command::Chat(text) => {
-                if self.players.get_mut(&player).is_some_and(|throttle| {
-                    throttle.chat.take(cx.shared.settings.chat_rate, cx.now)
-                }) {
-                    self.relay(player, text.len(), cx, |rules, room| {
-                        rules.on_chat(room, player, &text)
-                    });
-                } else {
-                    cx.shared.refusal = Some(
-                        ErrorCode::RateLimited.because("too much chat (limits.chats_per_sec)"),
-                    );
-                }
+                self.relay(player, cx, |rules, room| rules.on_chat(room, player, &text))
             }
+            Command::Custom { kind, data } => {
+                self.relay(player, cx, |rules, room| rules.on_custom(room, player, kind, &data))
+            }
+            Command::Packet { id, body, relayed } => self.relay(player, cx, |rules, room| {
+                if !rules.on_packet(room, player, id, &body) {
+                    room.pass_on(player, id, &body, relayed);
+                }
+            }),
+            Command::Carry(passthrough) => self.scene.objects.set_passthrough(player, passthrough),
             Command::Steer(direction) => {
                 if let Some(motion) = self.scene.objects.motion_mut(player) {
                     motion.steer(direction, cx.now);
@@ -233,42 +222,37 @@ impl GameRoom {
     fn relay(
         &mut self,
         player: ObjectId,
-        bytes: usize,
         cx: &mut Context,
         hook: impl FnOnce(&mut dyn Rules, &mut Room),
     ) {
-        let Some(throttle) = self.players.get_mut(&player) else { return };
-        let settings = &cx.shared.settings;
-        if throttle.relays.take(settings.relay_rate, cx.now)
-            && throttle.relay_bytes.take_many(bytes as u32, settings.relay_byte_rate, cx.now)
-        {
-            self.release_held_move(player, cx);
-            self.play(cx, hook);
-        } else {
-            cx.shared.refusal = Some(ErrorCode::RateLimited.because(
-                "too much is sent to the room (limits.relays_per_sec, relay_bytes_per_sec)",
-            ));
-        }
+        self.release_held_move(player, cx);
+        self.play(cx, hook);
     }
 
-    fn throttle_move(&mut self, player: ObjectId, mut change: Move, cx: &mut Context) {
+    fn throttle_move(
+        &mut self,
+        player: ObjectId,
+        mut change: Move,
+        moves: &mut Bucket,
+        cx: &mut Context,
+    ) {
         let is_step = self.play(cx, |rules, room| rules.is_step(room, player, change));
-        let Some(throttle) = self.players.get_mut(&player) else { return };
+        let Some(occupant) = self.players.get_mut(&player) else { return };
         let rate = cx.shared.settings.move_rate;
-        if let Some(held) = throttle.held.take() {
+        if let Some(held) = occupant.held.take() {
             change = held.then(change);
             cx.shared.merged_moves += 1;
             if !is_step {
-                throttle.held = Some(change);
+                occupant.held = Some(change);
                 return;
             }
             self.turns.cancel(player);
         }
-        if is_step || throttle.moves.take(rate, cx.now) {
+        if is_step || moves.take(rate, cx.now) {
             self.offer_move(player, change, cx);
         } else {
-            throttle.held = Some(change);
-            self.turns.set(player, cx.now + throttle.moves.wait(rate, cx.now));
+            occupant.held = Some(change);
+            self.turns.set(player, cx.now + moves.reserve(rate, cx.now));
         }
     }
 
@@ -280,9 +264,8 @@ impl GameRoom {
     }
 
     fn release_held_move(&mut self, player: ObjectId, cx: &mut Context) {
-        let Some(throttle) = self.players.get_mut(&player) else { return };
-        let Some(change) = throttle.held.take() else { return };
-        throttle.moves.take(cx.shared.settings.move_rate, cx.now);
+        let Some(occupant) = self.players.get_mut(&player) else { return };
+        let Some(change) = occupant.held.take() else { return };
         self.turns.cancel(player);
         self.offer_move(player, change, cx);
     }

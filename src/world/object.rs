@@ -72,6 +72,10 @@ impl GameObject {
         self.returning
     }
 
+    pub(crate) fn client(&self) -> Option<ClientId> {
+        self.client
+    }
+
     /// Its id, which also tells its kind.
     pub fn id(&self) -> ObjectId {
         self.id

@@ -38,7 +38,7 @@ impl Bucket {
 
     /// Puts back a token that turned out not to be needed.
     pub(crate) fn give_back(&mut self, rate: Rate) {
-        self.full_at = Time::START + (self.full_at - Time::START).saturating_sub(rate.interval);
+        self.full_at = self.full_at.earlier_by(rate.interval);
     }
 
     pub(crate) fn is_full(&self, now: Time) -> bool {
@@ -47,14 +47,30 @@ impl Bucket {
 
     /// Takes a token if there is one.
     pub fn take(&mut self, rate: Rate, now: Time) -> bool {
-        self.take_many(1, rate, now)
+        self.take_since(1, rate, now, now)
     }
 
-    pub(crate) fn take_many(&mut self, count: u32, rate: Rate, now: Time) -> bool {
+    pub(crate) fn emptier(self, other: Bucket) -> Bucket {
+        Bucket { full_at: self.full_at.max(other.full_at) }
+    }
+
+    /// Takes the next token ahead of its time, and says how long that is. While one is taken ahead,
+    /// this gives the same one again.
+    pub(crate) fn reserve(&mut self, rate: Rate, now: Time) -> Duration {
+        let wait = self.wait(rate, now);
+        if wait > rate.interval {
+            return wait - rate.interval;
+        }
+        self.spend(1, rate, now);
+        wait
+    }
+
+    /// Takes tokens for something that happened between `earliest` and `now`, if there are enough.
+    pub(crate) fn take_since(&mut self, count: u32, rate: Rate, earliest: Time, now: Time) -> bool {
         let spare = rate.burst.checked_sub(count).map(|spare| rate.interval.saturating_mul(spare));
         let allowed = spare >= Some(self.full_at - now);
         if allowed {
-            self.spend(count, rate, now);
+            self.spend(count, rate, earliest);
         }
         allowed
     }

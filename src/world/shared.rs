@@ -17,9 +17,6 @@ pub struct WorldSettings {
     pub max_rooms: usize,
     pub max_blob_bytes: usize,
     pub move_rate: Rate,
-    pub relay_rate: Rate,
-    pub relay_byte_rate: Rate,
-    pub chat_rate: Rate,
     /// Nodes of path finding in one round of timers.
     pub path_budget: usize,
 }
@@ -33,7 +30,8 @@ pub struct Shared {
     pub refusal: Option<Refusal>,
     pub merged_moves: u64,
     pub refused_moves: u64,
-    pub spawns: u64,
+    /// All that entries have ever cost but for encoding, in steps of about a third of a microsecond.
+    pub effort: u64,
     budget_left: usize,
 }
 
@@ -64,7 +62,7 @@ impl Shared {
             refusal,
             merged_moves: 0,
             refused_moves: 0,
-            spawns: 0,
+            effort: 0,
             budget_left: 0,
         }
     }

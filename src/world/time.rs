@@ -14,6 +14,10 @@ impl Time {
     pub const START: Time = Time { nanos: 0 };
 
     pub(crate) const NEVER: Time = Time { nanos: u64::MAX };
+
+    pub(crate) fn earlier_by(self, time: Duration) -> Time {
+        Time::START + (self - Time::START).saturating_sub(time)
+    }
 }
 
 impl Add<Duration> for Time {

@@ -39,6 +39,12 @@ impl<K: Copy + Ord + Hash> Timers<K> {
         }
     }
 
+    /// Moves every deadline on.
+    pub fn postpone(&mut self, by: Duration) {
+        let later = |Reverse((at, serial, key))| Reverse((at + by, serial, key));
+        self.heap = self.heap.drain().map(later).collect();
+    }
+
     pub fn is_set(&self, key: K) -> bool {
         self.live.contains_key(&key)
     }

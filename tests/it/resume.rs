@@ -49,12 +49,12 @@ fn after_thirty_seconds_the_others_see_one_leave() {
 }
 
 #[test]
-fn a_token_works_once_and_a_wrong_one_costs_its_holder_nothing() {
+fn a_token_is_spent_by_the_next_frame_and_a_wrong_one_costs_its_holder_nothing() {
     let mut game = pair();
     let token = game.player("a").disconnect().resume_token().to_owned();
     assert!(token.len() == 32 && token != game.player("b").resume_token());
     assert!(!resumes_with(&mut game, &token[1..]) && !resumes_with(&mut game, ""));
-    assert!(game.resume("a").me().is_some());
+    assert!(game.resume("a").chat("back").me().is_some());
     assert!(!resumes_with(&mut game, &token));
     assert_eq!(game.player("a").closed(), None);
 }

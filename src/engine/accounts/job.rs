@@ -4,7 +4,7 @@
 //! rush of logins shares one commit. A bad record fails only the saves and queries that touch it.
 
 use crate::engine::SessionId;
-use crate::world::Vec3;
+use crate::world::{Levels, Stats, Vec3};
 use std::collections::BTreeMap;
 
 /// The three kinds never name the same account. Their numbers are stored.
@@ -48,6 +48,12 @@ pub struct Saved {
     /// In the server's default game. Another game's positions would be a way to teleport in it.
     pub position: Option<Vec3>,
     pub blob: Box<[u8]>,
+}
+
+impl Saved {
+    pub fn stats(&self, levels: &Levels) -> Stats {
+        levels.restore(self.level, self.exp, self.hp)
+    }
 }
 
 #[derive(Debug)]

@@ -1,268 +1,387 @@
-//! Logging in, and characters. The connection says who is acting; a request never does.
+//! Accounts: which session is logged in to each, its characters, and their saved state.
+//!
+//! The connection says who is acting; a request never does. While an account is logged in, the
+//! records here are the one copy of its state that players enter with and are saved to.
 
 pub mod job;
-pub mod queue;
+mod queue;
+mod token;
 
-use crate::engine::accounts::job::{
-    Account, AccountKey, AccountKind, Answer, Lease, Owner, Query, Record, Saved,
+pub use token::Verifier;
+
+use super::directory::NODE_LEASE;
+use super::session::Rates;
+use super::{Limits, SessionId};
+use crate::wire::Hello;
+use crate::world::{ErrorCode, GameObject, Refusal, Seat, Stats, Time, Timers};
+use job::{
+    Account, AccountKey, AccountKind, Answer, Done, Job, Lease, Outcome, Owner, Query, Record,
+    Save, Saved,
 };
-use crate::engine::cluster::directory::NODE_LEASE;
-use crate::engine::seating::Persona;
-use crate::engine::session::Alarm;
-use crate::engine::session::admission::Attempt;
-use crate::engine::{CloseReason, Engine, SessionId};
-use crate::wire::{Character, Device, Reply, Request};
-use crate::world::{ErrorCode, Motion, Refusal, Time};
+use queue::StoreQueue;
+use rustc_hash::FxHashMap;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
-
-/// How long a device's connection must have been silent before another may take its place. Device
-/// ids are public, so a claim alone proves nothing.
-const DEVICE_SILENCE: Duration = Duration::from_secs(3);
 
 /// How often to ask again for an account that another node holds. After a lease's time, that node
 /// is alive and has not let go.
 const CLAIM_RETRY: Duration = Duration::from_millis(100);
 const CLAIM_PATIENCE: Duration = NODE_LEASE.saturating_add(Duration::from_millis(300));
 
-const DEVICE_IS_PLAYING: Refusal = ErrorCode::Invalid.because("that device is already playing");
-
 const MAX_NAME_CHARS: usize = 32;
 
-/// A session that has claimed an account.
-pub struct Login {
-    pub key: AccountKey,
-    /// `None` until the store has answered.
-    pub account: Option<Account>,
-    since: Time,
-    /// Whether a new account was counted against its address, in case it is one.
-    counted: bool,
-    /// What it plays as, and the state of that which was last saved.
-    pub playing: Option<(Owner, Option<Saved>)>,
+/// The state of a session's account. A guest has none.
+enum Login {
+    /// The store has yet to hand the account over.
+    Claiming {
+        key: AccountKey,
+        may_create: bool,
+        since: Time,
+    },
+    LoggedIn {
+        account: Account,
+        playing: Option<Owner>,
+    },
 }
 
-impl Engine {
-    pub(super) fn log_in(&mut self, id: SessionId, name: String) -> Result<(), Refusal> {
-        self.expect_no_login(id)?;
-        if name.is_empty() || name.len() > self.limits.max_name_bytes {
-            self.fail_login(
-                id,
-                CloseReason::LoginRefused,
-                "its id is empty or over limits.max_name_bytes",
-            );
+impl Login {
+    fn key(&self) -> &AccountKey {
+        match self {
+            Login::Claiming { key, .. } => key,
+            Login::LoggedIn { account, .. } => &account.lease.key,
+        }
+    }
+
+    /// The record that it plays as.
+    fn record(&mut self) -> Option<(Owner, &Lease, &mut Record)> {
+        let Login::LoggedIn { account, playing: Some(owner) } = self else { return None };
+        let record = match *owner {
+            Owner::Account(_) => &mut account.own,
+            Owner::Character(id) => account.characters.iter_mut().find(|record| record.id == id)?,
+        };
+        Some((*owner, &account.lease, record))
+    }
+}
+
+/// How a session's wait for the store has ended.
+pub enum Event {
+    /// `could_have_created` is whether it was allowed a new account, and needed none.
+    LoggedIn {
+        kind: AccountKind,
+        could_have_created: bool,
+    },
+    /// There is no such account, and it was not allowed a new one.
+    NoAccount,
+    /// Its device is playing on another node, and it is a guest again.
+    DeviceIsPlaying,
+    /// `None` if the name is taken.
+    Created(Option<Record>),
+    Failed(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Wait {
+    Answer,
+    Retry,
+}
+
+pub struct Accounts {
+    pub queue: StoreQueue,
+    limits: Limits,
+    verifier: Option<Verifier>,
+    save_period: Duration,
+    logins: FxHashMap<SessionId, Login>,
+    holders: HashMap<AccountKey, SessionId>,
+    /// What accounts that have logged out had used of their limits.
+    resting: HashMap<AccountKey, Rates>,
+    answers: VecDeque<(SessionId, Answer)>,
+    waits: Timers<(SessionId, Wait)>,
+    saves: Timers<SessionId>,
+}
+
+impl Accounts {
+    pub fn new(limits: &Limits, verifier: Option<Verifier>, save_period: Duration) -> Accounts {
+        Accounts {
+            queue: StoreQueue::default(),
+            limits: limits.clone(),
+            verifier,
+            save_period,
+            logins: FxHashMap::default(),
+            holders: HashMap::new(),
+            resting: HashMap::new(),
+            answers: VecDeque::new(),
+            waits: Timers::default(),
+            saves: Timers::default(),
+        }
+    }
+
+    /// The account that a login names, or why it may not.
+    pub fn key_of_login(&self, name: String) -> Result<AccountKey, &'static str> {
+        if !self.fits(&name) {
+            Err("its id is empty or over limits.max_name_bytes")
         } else if self.verifier.is_some() {
-            self.fail_login(
-                id,
-                CloseReason::LoginRefused,
-                "this server takes only C_Hello with a token",
-            );
+            Err("this server takes only C_Hello with a token")
         } else {
-            self.claim(id, AccountKey { kind: AccountKind::Login, name });
+            Ok(AccountKey { kind: AccountKind::Login, name })
         }
-        Ok(())
     }
 
-    pub(super) fn init(&mut self, id: SessionId, device: Device) -> Result<(), Refusal> {
-        self.expect_no_login(id)?;
-        let key = AccountKey { kind: AccountKind::Device, name: device.id.clone() };
-        if self.online.get(&key).is_some_and(|&holder| self.is_a_live_device(holder)) {
-            return Err(DEVICE_IS_PLAYING);
+    /// The account that a hello's token names; `None` on a server that asks for none.
+    pub fn key_of_hello(&self, hello: &Hello, unix_ms: i64) -> Result<Option<AccountKey>, Refusal> {
+        if hello.name.len() > self.limits.max_name_bytes {
+            return Err(ErrorCode::Invalid.because("the name is over limits.max_name_bytes"));
         }
-        let motion = Some(Box::new(Motion::new(device.speed, device.latency)));
-        self.sessions[id].persona = Persona { name: device.id, skin: Some(device.skin), motion };
-        self.claim(id, key);
-        Ok(())
+        let Some(verifier) = &self.verifier else { return Ok(None) };
+        let why = match verifier.subject(&hello.token, unix_ms) {
+            Ok(name) if self.fits(&name) => {
+                return Ok(Some(AccountKey { kind: AccountKind::Subject, name }));
+            }
+            Ok(_) => "the token's subject is empty or over limits.max_name_bytes",
+            Err(why) => why,
+        };
+        Err(ErrorCode::BadToken.because(why))
     }
 
-    pub(super) fn create_character(&mut self, id: SessionId, name: String) {
+    pub fn key(&self, id: SessionId) -> Option<&AccountKey> {
+        self.logins.get(&id).map(Login::key)
+    }
+
+    pub fn holder(&self, key: &AccountKey) -> Option<SessionId> {
+        self.holders.get(key).copied()
+    }
+
+    pub fn holders(&self) -> impl Iterator<Item = (&AccountKey, SessionId)> {
+        self.holders.iter().map(|(key, &id)| (key, id))
+    }
+
+    /// A session's account, once it is logged in.
+    pub fn account(&self, id: SessionId) -> Option<&Account> {
+        match self.logins.get(&id)? {
+            Login::LoggedIn { account, .. } => Some(account),
+            Login::Claiming { .. } => None,
+        }
+    }
+
+    /// Starts a login to an account that no session holds. Returns what it has used of its limits.
+    pub fn claim(&mut self, id: SessionId, key: AccountKey, may_create: bool, now: Time) -> Rates {
+        let rates = self.resting.remove(&key).unwrap_or_default();
+        self.holders.insert(key.clone(), id);
+        self.ask(id, Query::Login { key: key.clone(), may_create, by_force: false }, now);
+        self.logins.insert(id, Login::Claiming { key, may_create, since: now });
+        rates
+    }
+
+    pub fn log_out(&mut self, id: SessionId, rates: Rates, now: Time) {
+        let Some(key) = self.forget(id) else { return };
+        if self.resting.len() == self.resting.capacity() {
+            self.resting.retain(|_, rates| !rates.are_rested(now));
+            self.resting.reserve(self.resting.len());
+        }
+        self.resting.insert(key, rates);
+    }
+
+    /// Gives the login of `old` to the session that resumes it.
+    pub fn hand_over(&mut self, old: SessionId, new: SessionId) {
+        let Some(login) = self.logins.remove(&old) else { return };
+        self.holders.insert(login.key().clone(), new);
+        self.logins.insert(new, login);
+        // At once, or a client that keeps resuming would never be saved.
+        self.saves.cancel(old);
+        self.saves.set(new, Time::START);
+    }
+
+    /// The session to close for a lease that another node wants or has taken. One that is still
+    /// logging in is asked again.
+    pub fn surrender(&mut self, lease: Lease) -> Option<SessionId> {
+        let Some(holder) = self.holder(&lease.key) else {
+            self.queue.release(lease);
+            return None;
+        };
+        (self.account(holder)?.lease == lease).then_some(holder)
+    }
+
+    /// Says whether the store is asked. If not, the character is refused.
+    pub fn create_character(&mut self, id: SessionId, name: String, now: Time) -> bool {
+        let Some(account) = self.account(id) else { return false };
         let is_valid = (1..=MAX_NAME_CHARS).contains(&name.chars().count())
             && !name.contains(char::is_control);
-        let account = self
-            .account(id)
-            .filter(|account| account.characters.len() < self.limits.max_characters);
-        match account.filter(|_| is_valid) {
-            Some(account) => {
-                self.ask(id, Query::CreateCharacter { lease: account.lease.clone(), name })
-            }
-            None => self.refuse_character(id),
+        let may_ask = is_valid && account.characters.len() < self.limits.max_characters;
+        if may_ask {
+            self.ask(id, Query::CreateCharacter { lease: account.lease.clone(), name }, now);
+        }
+        may_ask
+    }
+
+    pub fn character(&self, id: SessionId, name: &str) -> Option<Owner> {
+        let record = self.account(id)?.characters.iter().find(|record| record.name == name)?;
+        Some(Owner::Character(record.id))
+    }
+
+    pub fn play_as(&mut self, id: SessionId, owner: Owner, now: Time) {
+        if let Some(Login::LoggedIn { playing, .. }) = self.logins.get_mut(&id) {
+            *playing = Some(owner);
+            self.saves.set(id, now + self.save_period);
         }
     }
 
-    pub(super) fn enter_as_character(&mut self, id: SessionId, name: &str) -> Result<(), Refusal> {
-        let own = self
-            .account(id)
-            .and_then(|account| account.characters.iter().find(|character| character.name == name));
-        let character =
-            own.cloned().ok_or(ErrorCode::Invalid.because("the account has no such character"))?;
-        if self.sessions[id].seat.is_some() {
-            return Err(ErrorCode::Invalid.because("the client is already playing"));
-        }
-        self.play_as(id, Owner::Character(character.id), character.saved);
-        self.sessions[id].persona.name = character.name;
-        self.enter_or_close(id);
-        Ok(())
+    /// The state that a session's player is to enter with.
+    pub fn saved(&mut self, id: SessionId) -> Option<&Saved> {
+        self.logins.get_mut(&id)?.record()?.2.saved.as_ref()
     }
 
-    pub(super) fn log_out(&mut self, id: SessionId) {
-        let session = &mut self.sessions[id];
-        if session.backlog.take().is_some() {
-            self.store_queue.withdraw(id);
-        }
-        if let Some(login) = session.login.take() {
-            self.online.remove(&login.key);
-            login.account.into_iter().for_each(|account| self.store_queue.release(account.lease));
-        }
-    }
-
-    /// Lets go of an account that another node wants or has taken, as for a second login here.
-    pub(super) fn surrender(&mut self, lease: Lease) {
-        let Some(&holder) = self.online.get(&lease.key) else {
-            return self.store_queue.release(lease);
-        };
-        // One that is still logging in is asked again.
-        if self.account(holder).is_some_and(|account| account.lease == lease)
-            && !self.is_a_live_device(holder)
-        {
-            self.close(holder, CloseReason::Replaced);
-        }
-    }
-
-    fn is_a_live_device(&self, id: SessionId) -> bool {
-        let session = &self.sessions[id];
-        session.login.as_ref().is_some_and(|login| login.key.kind == AccountKind::Device)
-            && self.now.time - session.last_heard < DEVICE_SILENCE
-    }
-
-    /// Existing clients carry on after a failed login, so it ends the session.
-    pub(super) fn fail_login(&mut self, id: SessionId, reason: CloseReason, why: &str) {
-        let Some(session) = self.sessions.open_mut(id) else { return };
-        if session.login.as_ref().is_none_or(|login| login.account.is_none()) {
-            self.reply(id, Reply::LoggedIn(None));
-        }
-        self.close_because(id, reason, Some(&why));
-    }
-
-    fn account(&self, id: SessionId) -> Option<&Account> {
-        self.sessions[id].login.as_ref()?.account.as_ref()
-    }
-
-    fn expect_no_login(&self, id: SessionId) -> Result<(), Refusal> {
-        match self.sessions[id].login {
-            Some(_) => Err(ErrorCode::Invalid.because("the client has already logged in")),
-            None => Ok(()),
-        }
-    }
-
-    /// Closes any other holder of the account first, so that its last save precedes this login.
-    pub(super) fn claim(&mut self, id: SessionId, key: AccountKey) {
-        if let Some(&holder) = self.online.get(&key) {
-            self.close(holder, CloseReason::Replaced);
-        }
-        self.online.insert(key.clone(), id);
-        self.awaited.cancel(id);
-        let session = &mut self.sessions[id];
-        let counted = self.admission.attempt(session.peer.ip(), Attempt::NewAccount, self.now.time);
-        let (account, since, playing) = (None, self.now.time, None);
-        session.login = Some(Box::new(Login { key, account, since, counted, playing }));
-        self.ask_for_account(id);
-    }
-
-    pub(super) fn ask_for_account(&mut self, id: SessionId) {
-        let Some(login) = &self.sessions[id].login else { return };
-        let by_force = self.now.time - login.since > CLAIM_PATIENCE;
-        if by_force && login.key.kind == AccountKind::Device {
-            self.log_out(id);
-            self.awaited.set(id, self.now.time);
-            self.reply(id, Reply::Refused(0, DEVICE_IS_PLAYING));
-        } else {
-            self.ask(
-                id,
-                Query::Login { key: login.key.clone(), may_create: login.counted, by_force },
-            );
-        }
-    }
-
-    fn ask(&mut self, id: SessionId, query: Query) {
-        self.store_queue.ask(id, query);
-        self.sessions[id].backlog.get_or_insert_default();
-        self.set_alarm(id, Alarm::Store, self.limits.store_timeout);
-    }
-
-    pub(super) fn answer(&mut self, id: SessionId, answer: Answer) {
-        let Some(backlog) = self.sessions.open_mut(id).and_then(|session| session.backlog.take())
-        else {
+    /// Has a player's state saved, if it has an owner and has changed.
+    pub fn save(&mut self, id: SessionId, seat: Seat, player: &GameObject) {
+        let Some((owner, lease, record)) = self.logins.get_mut(&id).and_then(Login::record) else {
             return;
         };
-        self.alarms.cancel((id, Alarm::Store));
-        match answer {
-            Answer::Login(Some(account)) => self.logged_in(id, account),
-            Answer::Held => {
-                self.sessions[id].backlog = Some(backlog);
-                return self.set_alarm(id, Alarm::Claim, CLAIM_RETRY);
-            }
-            Answer::Login(None) => {
-                self.fail_login(
-                    id,
-                    CloseReason::LoginRefused,
-                    "its address has made too many accounts (limits.attempts_per_min)",
+        let Stats { level, exp, hp, .. } = player.stats;
+        let position = match &record.saved {
+            _ if seat.in_default_game => Some(player.pose.position),
+            last => last.as_ref().and_then(|last| last.position),
+        };
+        let state = Saved { level, exp, hp, position, blob: player.blob.clone() };
+        if record.saved.as_ref() != Some(&state) {
+            record.saved = Some(state.clone());
+            self.queue.save(Save { owner, lease: lease.clone(), state });
+        }
+    }
+
+    /// A session whose player is due its periodic save.
+    pub fn pop_due_save(&mut self, now: Time) -> Option<SessionId> {
+        self.saves.pop_due(now).inspect(|&id| self.saves.set(id, now + self.save_period))
+    }
+
+    /// Takes in what the store has done. Returns the leases that were lost, and why any save failed.
+    pub fn finish_job(
+        &mut self,
+        Done { job, outcome }: Done,
+        now: Time,
+    ) -> (Vec<Lease>, Option<String>) {
+        let Job { saves, queries, .. } = job;
+        let (answers, lost, unsaved, why) = match outcome {
+            Ok(Outcome { answers, lost, unsaved }) => {
+                log::debug!(
+                    "the store committed {} saves and {} queries",
+                    saves.len() - unsaved.len(),
+                    answers.len()
                 );
+                let failed =
+                    saves.into_iter().enumerate().filter(|(index, _)| unsaved.contains_key(index));
+                (
+                    answers,
+                    lost,
+                    failed.map(|(_, save)| save).collect(),
+                    unsaved.into_values().next(),
+                )
             }
-            Answer::Created(Some(record)) => {
-                self.reply(id, Reply::Created(Some(&self.character(&record))));
-                if let Some(account) =
-                    self.sessions[id].login.as_mut().and_then(|login| login.account.as_mut())
-                {
-                    account.characters.push(record);
+            Err(why) => {
+                let answers = queries.iter().map(|_| Answer::Failed(why.clone())).collect();
+                (answers, Vec::new(), saves, Some(why))
+            }
+        };
+        self.queue.finish(unsaved, now);
+        for ((id, _), answer) in queries.into_iter().zip(answers) {
+            self.waits.cancel((id, Wait::Answer));
+            self.answers.push_back((id, answer));
+        }
+        (lost, why)
+    }
+
+    /// Acts on one of the store's answers.
+    pub fn pop_answer(&mut self, now: Time) -> Option<(SessionId, Event)> {
+        loop {
+            let (id, answer) = self.answers.pop_front()?;
+            if let Some(event) = self.apply(id, answer, now) {
+                return Some((id, event));
+            }
+        }
+    }
+
+    /// Ends a wait that has lasted too long.
+    pub fn pop_timeout(&mut self, now: Time) -> Option<(SessionId, Event)> {
+        loop {
+            let (id, wait) = self.waits.pop_due(now)?;
+            let Some(Login::Claiming { key, may_create, since }) =
+                self.logins.get(&id).filter(|_| wait == Wait::Retry)
+            else {
+                return Some((
+                    id,
+                    Event::Failed("no answer within limits.store_timeout_ms".into()),
+                ));
+            };
+            let by_force = now - *since > CLAIM_PATIENCE;
+            if by_force && key.kind == AccountKind::Device {
+                self.forget(id);
+                return Some((id, Event::DeviceIsPlaying));
+            }
+            self.ask(id, Query::Login { key: key.clone(), may_create: *may_create, by_force }, now);
+        }
+    }
+
+    pub fn next_timer(&self) -> Option<Time> {
+        let answer = self.answers.front().map(|_| Time::START);
+        [answer, self.waits.next(), self.saves.next()].into_iter().flatten().min()
+    }
+
+    pub fn postpone(&mut self, by: Duration) {
+        self.waits.postpone(by);
+    }
+
+    pub fn shrink(&mut self, now: Time) {
+        self.resting.retain(|_, rates| !rates.are_rested(now));
+        self.resting.shrink_to_fit();
+        self.logins.shrink_to_fit();
+        self.holders.shrink_to_fit();
+    }
+
+    fn fits(&self, name: &str) -> bool {
+        (1..=self.limits.max_name_bytes).contains(&name.len())
+    }
+
+    fn ask(&mut self, id: SessionId, query: Query, now: Time) {
+        self.queue.ask(id, query);
+        self.waits.set((id, Wait::Answer), now + self.limits.store_timeout);
+    }
+
+    fn apply(&mut self, id: SessionId, answer: Answer, now: Time) -> Option<Event> {
+        let login = self.logins.get_mut(&id)?;
+        match answer {
+            Answer::Login(Some(account)) => {
+                let (kind, own) = (account.lease.key.kind, Owner::Account(account.own.id));
+                let could_have_created =
+                    !account.is_new && matches!(login, Login::Claiming { may_create: true, .. });
+                *login = Login::LoggedIn { account, playing: None };
+                if kind != AccountKind::Login {
+                    self.play_as(id, own, now);
                 }
+                Some(Event::LoggedIn { kind, could_have_created })
             }
-            Answer::Created(None) => self.refuse_character(id),
-            Answer::Failed(why) => self.fail_login(id, CloseReason::StoreFailed, &why),
-        }
-        backlog
-            .into_iter()
-            .for_each(|(packet, request): (u16, Request)| self.handle(id, packet, request));
-    }
-
-    fn logged_in(&mut self, id: SessionId, account: Account) {
-        let characters: Vec<_> =
-            account.characters.iter().map(|record| self.character(record)).collect();
-        let (own, session) = (account.own.clone(), &mut self.sessions[id]);
-        let Some(login) = &mut session.login else { return };
-        if login.counted && !account.is_new {
-            self.admission.forgive(session.peer.ip(), Attempt::NewAccount);
-        }
-        login.account = Some(account);
-        let kind = login.key.kind;
-        self.start_pings(id);
-        match kind {
-            AccountKind::Login => self.reply(id, Reply::LoggedIn(Some(&characters))),
-            AccountKind::Subject => {
-                self.play_as(id, Owner::Account(own.id), own.saved);
-                self.welcome(id, false);
+            Answer::Login(None) => Some(Event::NoAccount),
+            Answer::Held => {
+                self.waits.set((id, Wait::Retry), now + CLAIM_RETRY);
+                None
             }
-            AccountKind::Device => {
-                self.play_as(id, Owner::Account(own.id), own.saved);
-                self.enter_or_close(id);
-                if let Some(player) = self.player(id).cloned() {
-                    self.reply(id, Reply::Initialized(&player));
+            Answer::Created(record) => {
+                if let Login::LoggedIn { account, .. } = login {
+                    account.characters.extend(record.clone());
                 }
+                Some(Event::Created(record))
             }
+            Answer::Failed(why) => Some(Event::Failed(why)),
         }
     }
 
-    fn character(&self, Record { id, name, saved }: &Record) -> Character {
-        let levels = self.world.levels();
-        let stats = saved
-            .as_ref()
-            .map_or(levels.novice(), |saved| levels.restore(saved.level, saved.exp, saved.hp));
-        Character { id: *id, name: name.clone(), stats }
-    }
-
-    /// Existing clients ask again at once, for ever.
-    fn refuse_character(&mut self, id: SessionId) {
-        self.reply(id, Reply::Created(None));
-        self.sessions[id].refused_characters += 1;
-        if self.sessions[id].refused_characters >= self.limits.max_refused_characters {
-            self.close(id, CloseReason::CharactersRefused);
+    /// Makes a session a guest again, and returns the account that it had.
+    fn forget(&mut self, id: SessionId) -> Option<AccountKey> {
+        let login = self.logins.remove(&id)?;
+        self.queue.withdraw(id);
+        self.waits.cancel((id, Wait::Answer));
+        self.waits.cancel((id, Wait::Retry));
+        self.saves.cancel(id);
+        let (key, _) = self.holders.remove_entry(login.key())?;
+        if let Login::LoggedIn { account, .. } = login {
+            self.queue.release(account.lease);
         }
+        Some(key)
     }
 }

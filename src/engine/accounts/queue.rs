@@ -1,8 +1,8 @@
 //! What waits for the store: the newest save of each player, the accounts to let go of, and each
 //! session's one query.
 
+use super::job::{Job, Lease, Owner, Query, Save};
 use crate::engine::SessionId;
-use crate::engine::accounts::job::{Job, Lease, Owner, Query, Save};
 use crate::world::Time;
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -15,7 +15,7 @@ pub struct StoreQueue {
     /// By owner and lease: a store that has lost its data gives out its numbers again.
     saves: BTreeMap<(Owner, Option<u64>), Save>,
     releases: Vec<Lease>,
-    queries: Vec<(SessionId, Query)>,
+    queries: BTreeMap<SessionId, Query>,
     /// The number of saves in the job that is under way, if one is.
     under_way: Option<usize>,
     /// When to try saves again, after a failure.
@@ -34,11 +34,11 @@ impl StoreQueue {
     }
 
     pub fn ask(&mut self, session: SessionId, query: Query) {
-        self.queries.push((session, query));
+        self.queries.insert(session, query);
     }
 
     pub fn withdraw(&mut self, session: SessionId) {
-        self.queries.retain(|&(asker, _)| asker != session);
+        self.queries.remove(&session);
     }
 
     pub fn lag(&self, now: Time) -> Duration {
@@ -64,18 +64,22 @@ impl StoreQueue {
         self.under_way = Some(self.saves.len());
         self.behind_since.get_or_insert(now);
         let saves = take(&mut self.saves).into_values().collect();
-        Some(Job { saves, releases: take(&mut self.releases), queries: take(&mut self.queries) })
+        Some(Job {
+            saves,
+            releases: take(&mut self.releases),
+            queries: take(&mut self.queries).into_iter().collect(),
+        })
     }
 
-    pub fn succeeded(&mut self) {
-        (self.under_way, self.behind_since) = (None, None);
-    }
-
-    /// Keeps the saves of a job that failed, but for those that newer ones have replaced. Its
-    /// releases are dropped: a node that wants one of those accounts will ask for it.
-    pub fn failed(&mut self, saves: Vec<Save>, now: Time) {
-        (self.under_way, self.retry_at) = (None, now + RETRY);
-        self.behind_since.take_if(|_| saves.is_empty());
+    /// Ends the job, and keeps the `saves` that failed, but for those that newer ones have replaced.
+    /// Releases that failed are dropped: a node that wants one of those accounts will ask for it.
+    pub fn finish(&mut self, saves: Vec<Save>, now: Time) {
+        self.under_way = None;
+        if saves.is_empty() {
+            (self.behind_since, self.retry_at) = (None, Time::START);
+        } else {
+            self.retry_at = now + RETRY;
+        }
         for save in saves {
             self.saves.entry((save.owner, save.lease.token)).or_insert(save);
         }

@@ -1,10 +1,13 @@
-//! What one node of a cluster knows of the others, and what it is waiting to ask the directory.
+//! Being one node of several: what this node knows of the others, what it reports to the
+//! directory, and the clients' questions that wait for its reply.
 
 pub mod directory;
 
-use crate::engine::SessionId;
-use crate::engine::cluster::directory::{Addresses, Node};
-use crate::world::{RoomId, Time};
+use super::SessionId;
+use super::job::Lease;
+use crate::world::{ErrorCode, Refusal, RoomId, RoomInfo, RoomManager, Time};
+use directory::{Addresses, DirectoryReply, Node, Report};
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
@@ -18,6 +21,18 @@ const GATHER: Duration = Duration::from_millis(10);
 /// How long a request may wait for the directory.
 const PATIENCE: Duration = Duration::from_millis(1500);
 const QUESTIONS_AT_ONCE: usize = 64;
+const QUESTIONS_PER_SESSION: u8 = 8;
+
+const UNAVAILABLE: Refusal =
+    ErrorCode::Unavailable.because("the directory of rooms (Redis) does not answer");
+
+/// A session, and the request of its that is to be answered.
+#[derive(Clone, Copy)]
+pub struct Asker {
+    pub session: SessionId,
+    pub packet: u16,
+    pub by_websocket: bool,
+}
 
 #[derive(Clone, Copy)]
 pub enum Topic {
@@ -26,67 +41,140 @@ pub enum Topic {
     Whereabouts(RoomId),
 }
 
-pub struct Question {
-    pub session: SessionId,
-    pub packet: u16,
-    pub topic: Topic,
-    since: Time,
+struct Question {
+    asker: Asker,
+    topic: Topic,
+    deadline: Time,
+}
+
+pub enum Answer {
+    Page(Vec<RoomInfo>),
+    Redirect { address: String, room: RoomId },
+    Refused(Refusal),
 }
 
 pub struct Cluster {
     pub number: u32,
-    pub addresses: Addresses,
     /// As they were when the directory last answered, this node among them.
     pub nodes: BTreeMap<u32, Node>,
     pub is_reachable: bool,
-    pub owes_whole: bool,
+    addresses: Addresses,
+    owes_whole: bool,
     waiting: VecDeque<Question>,
     /// The questions of the report that is under way, if one is, less those that have timed out.
     asked: Option<VecDeque<Question>>,
     /// The pages that it asks for.
-    pub pages: Vec<RoomId>,
+    pages: Vec<RoomId>,
+    open_questions: FxHashMap<SessionId, u8>,
+    answers: VecDeque<(Asker, Answer)>,
     last_report: Option<Time>,
     next_nodes: Time,
 }
 
 impl Cluster {
     pub fn new(number: u32, addresses: Addresses) -> Cluster {
-        let (nodes, waiting, asked, pages, last_report, next_nodes) = Default::default();
         Cluster {
             number,
-            addresses,
-            nodes,
+            nodes: BTreeMap::new(),
             is_reachable: true,
+            addresses,
             owes_whole: true,
-            waiting,
-            asked,
-            pages,
-            last_report,
-            next_nodes,
+            waiting: VecDeque::new(),
+            asked: None,
+            pages: Vec::new(),
+            open_questions: FxHashMap::default(),
+            answers: VecDeque::new(),
+            last_report: None,
+            next_nodes: Time::START,
         }
     }
 
-    pub fn ask(&mut self, session: SessionId, packet: u16, topic: Topic, now: Time) {
-        self.waiting.push_back(Question { session, packet, topic, since: now });
+    /// The session plays on meanwhile: its other requests do not wait for the answer.
+    pub fn ask(&mut self, asker: Asker, topic: Topic, now: Time) -> Result<(), Refusal> {
+        let open = self.open_questions.entry(asker.session).or_default();
+        if *open == QUESTIONS_PER_SESSION {
+            return Err(
+                ErrorCode::RateLimited.because("too many requests are waiting for the directory")
+            );
+        }
+        *open += 1;
+        self.waiting.push_back(Question { asker, topic, deadline: now + PATIENCE });
+        Ok(())
     }
 
-    pub fn next_report(&self, rooms_have_changed: bool) -> Option<Time> {
+    /// Sends a client to another node if one could grant the join that this one has refused.
+    pub fn refer(
+        &mut self,
+        asker: Asker,
+        room: Option<RoomId>,
+        refusal: Refusal,
+        now: Time,
+    ) -> Result<(), Refusal> {
+        let answer = match (room, refusal.code) {
+            (None, ErrorCode::TooManyRooms | ErrorCode::Draining) => {
+                let node = self.least_loaded(asker.by_websocket).ok_or(refusal)?;
+                redirect(asker, Some(node), RoomId::default())
+            }
+            (Some(room), ErrorCode::NoSuchRoom | ErrorCode::Draining)
+                if room.node() != self.number =>
+            {
+                match self.nodes.get(&room.node()) {
+                    None => return self.ask(asker, Topic::Whereabouts(room), now),
+                    node => redirect(asker, node, room),
+                }
+            }
+            _ => return Err(refusal),
+        };
+        self.answers.push_back((asker, answer));
+        Ok(())
+    }
+
+    /// An answer that is ready, or a question that has waited too long.
+    pub fn pop_answer(&mut self, now: Time) -> Option<(Asker, Answer)> {
+        if self.next_timeout().is_some_and(|at| at <= now) {
+            let oldest = self
+                .asked
+                .as_mut()
+                .and_then(VecDeque::pop_front)
+                .or_else(|| self.waiting.pop_front())?;
+            self.settle(oldest.asker, Answer::Refused(UNAVAILABLE));
+        }
+        self.answers.pop_front()
+    }
+
+    pub fn next_timeout(&self) -> Option<Time> {
+        self.asked.iter().flatten().chain(&self.waiting).next().map(|oldest| oldest.deadline)
+    }
+
+    pub fn postpone(&mut self, by: Duration) {
+        for question in self.asked.iter_mut().flatten().chain(&mut self.waiting) {
+            question.deadline = question.deadline + by;
+        }
+    }
+
+    pub fn next_report(&self, world: &RoomManager) -> Option<Time> {
         let pause = match () {
             () if self.asked.is_some() => return None,
             () if !self.is_reachable => HEARTBEAT,
             () if self.owes_whole || !self.waiting.is_empty() => Duration::ZERO,
-            () if rooms_have_changed => GATHER,
+            () if world.has_changes() => GATHER,
             () => HEARTBEAT,
         };
         Some(self.last_report.map_or(Time::START, |last| last + pause))
     }
 
-    /// Takes questions for a report, and says whether it is to ask for the nodes.
-    pub fn start_report(&mut self, now: Time) -> bool {
+    /// The report that is due, if one is. There is no other until [`Self::finish_report`].
+    pub fn take_report(
+        &mut self,
+        world: &mut RoomManager,
+        sessions: usize,
+        draining: bool,
+        now: Time,
+    ) -> Option<Report> {
+        self.next_report(world).filter(|&at| at <= now)?;
         let count = self.waiting.len().min(QUESTIONS_AT_ONCE);
-        let asked = self.asked.insert(self.waiting.drain(..count).collect());
         self.pages.clear();
-        for question in asked {
+        for question in self.asked.insert(self.waiting.drain(..count).collect()) {
             match question.topic {
                 Topic::RoomsAfter(after) if self.pages.contains(&after) => {}
                 Topic::RoomsAfter(after) => self.pages.push(after),
@@ -98,29 +186,72 @@ impl Cluster {
         if wants_nodes {
             self.next_nodes = now + NODES_PERIOD;
         }
-        wants_nodes
+        let (number, addresses) = (self.number, self.addresses.clone());
+        let node = Node {
+            number,
+            addresses,
+            sessions,
+            rooms: world.census().0,
+            full: world.is_full(),
+            draining,
+        };
+        let is_whole = std::mem::take(&mut self.owes_whole);
+        let rooms = world.take_changes(is_whole);
+        Some(Report { node, rooms, is_whole, pages: self.pages.clone(), wants_nodes })
     }
 
-    pub fn end_report(&mut self) -> VecDeque<Question> {
-        self.asked.take().unwrap_or_default()
+    /// Returns the accounts that other nodes are waiting for.
+    pub fn finish_report(
+        &mut self,
+        reply: Result<DirectoryReply, String>,
+        world: &mut RoomManager,
+    ) -> Vec<Lease> {
+        let questions = self.asked.take().unwrap_or_default();
+        match (std::mem::replace(&mut self.is_reachable, reply.is_ok()), &reply) {
+            (true, Err(why)) => {
+                log::error!("Redis does not answer, and rooms play on without it: {why}")
+            }
+            (false, Ok(_)) => log::info!("Redis answers again"),
+            _ => {}
+        }
+        let Ok(DirectoryReply { number, wants_whole, nodes, pages, wanted }) = reply else {
+            questions
+                .iter()
+                .for_each(|question| self.settle(question.asker, Answer::Refused(UNAVAILABLE)));
+            return Vec::new();
+        };
+        if std::mem::replace(&mut self.number, number) != number {
+            log::warn!(
+                "another node has taken this one's number; its open rooms play on, unlisted"
+            );
+            world.set_node(number);
+        }
+        self.owes_whole = wants_whole;
+        if let Some(nodes) = nodes {
+            self.nodes = nodes.into_iter().map(|node| (node.number, node)).collect();
+        }
+        let pages: BTreeMap<_, _> = self.pages.drain(..).zip(pages).collect();
+        for Question { asker, topic, .. } in questions {
+            let answer = match topic {
+                Topic::Whereabouts(room) => redirect(asker, self.nodes.get(&room.node()), room),
+                Topic::RoomsAfter(after) => {
+                    pages.get(&after).cloned().map_or(Answer::Refused(UNAVAILABLE), Answer::Page)
+                }
+            };
+            self.settle(asker, answer);
+        }
+        wanted
     }
 
-    pub fn next_timeout(&self) -> Option<Time> {
-        self.asked
-            .iter()
-            .flatten()
-            .chain(&self.waiting)
-            .next()
-            .map(|oldest| oldest.since + PATIENCE)
-    }
-
-    pub fn pop_timed_out(&mut self, now: Time) -> Option<Question> {
-        self.next_timeout().filter(|&at| at <= now)?;
-        self.asked.as_mut().and_then(VecDeque::pop_front).or_else(|| self.waiting.pop_front())
+    fn settle(&mut self, asker: Asker, answer: Answer) {
+        if let Some(open @ 2..) = self.open_questions.remove(&asker.session) {
+            self.open_questions.insert(asker.session, open - 1);
+        }
+        self.answers.push_back((asker, answer));
     }
 
     /// The other node with the fewest sessions that opens rooms, and that a client can reach.
-    pub fn least_loaded(&mut self, by_websocket: bool) -> Option<&Node> {
+    fn least_loaded(&mut self, by_websocket: bool) -> Option<&Node> {
         let is_open = |node: &&mut Node| {
             node.number != self.number
                 && !node.full
@@ -131,5 +262,13 @@ impl Cluster {
         // Until its next report says so, or a rush would all be sent to one.
         node.sessions += 1;
         Some(node)
+    }
+}
+
+fn redirect(asker: Asker, to: Option<&Node>, room: RoomId) -> Answer {
+    let Some(Node { addresses, .. }) = to else { return Answer::Refused(Refusal::NO_SUCH_ROOM) };
+    match if asker.by_websocket { addresses.ws.as_ref() } else { Some(&addresses.tcp) } {
+        Some(address) => Answer::Redirect { address: address.clone(), room },
+        None => Answer::Refused(ErrorCode::Unavailable.because("the room's node has no WebSocket")),
     }
 }

@@ -1,6 +1,6 @@
 //! One room's output: its logs, and whose turn it is to be written to.
 
-use crate::engine::output::outbox::Outboxes;
+use super::outbox::Outboxes;
 use crate::wire::Codec;
 use crate::world::{ClientId, Event, RoomId};
 use std::collections::VecDeque;
@@ -61,7 +61,7 @@ pub struct Group {
     next: usize,
     /// How many from `next` on may have something unread.
     unserved: usize,
-    /// Slots with output of their own, which need no sweep.
+    /// Slots with output of their own, which need no sweep. Some may have left since.
     listed: VecDeque<usize>,
     /// Whether the group is in line for a turn.
     waiting: bool,
@@ -91,7 +91,6 @@ impl Group {
     }
 
     pub fn remove(&mut self, slot: usize, members: &mut [Member]) {
-        self.unlist(slot, &mut members[slot]);
         let Member { index, log, .. } = std::mem::take(&mut members[slot]);
         self.logs[log].readers -= 1;
         self.slots.swap_remove(index);
@@ -112,14 +111,14 @@ impl Group {
     }
 
     /// Queues an event for some members, after what they have yet to read of the log. It is
-    /// encoded once for each encoding among them.
+    /// encoded once for each encoding among them, and this returns how many bytes that made.
     pub fn tell(
         &mut self,
         clients: &[ClientId],
         event: Event,
         members: &mut [Member],
         outboxes: &mut Outboxes,
-    ) {
+    ) -> u64 {
         for slot in clients.iter().map(|client| client.0 as usize) {
             let member = &mut members[slot];
             let log = &mut self.logs[member.log];
@@ -130,10 +129,13 @@ impl Group {
             outboxes.push(slot, &log.scratch);
             self.list(slot, member);
         }
+        let mut encoded = 0;
         for log in &mut self.logs {
+            encoded += log.scratch.len() as u64;
             log.scratch.clear();
             log.scratch.shrink_to(KEPT_BYTES);
         }
+        encoded
     }
 
     /// What a member has yet to read of its log, which now counts as read.
@@ -147,24 +149,13 @@ impl Group {
         }
     }
 
-    pub fn unlist(&mut self, slot: usize, member: &mut Member) {
-        if std::mem::take(&mut member.listed) {
-            self.listed.retain(|&listed| listed != slot);
-        }
-    }
-
-    pub fn forget_slots_from(&mut self, first: usize) {
-        self.listed.retain(|&slot| slot < first);
-        self.listed.shrink_to_fit();
-    }
-
     /// Whether the group has output and must now be put in line.
     pub fn starts_waiting(&mut self) -> bool {
         self.has_output() && !std::mem::replace(&mut self.waiting, true)
     }
 
     /// The next slot that may have output. A sweep serves the listed too, so they come after it.
-    pub fn next_to_serve(&mut self, members: &mut [Member]) -> Option<usize> {
+    pub fn next_to_serve(&mut self, room: Option<RoomId>, members: &mut [Member]) -> Option<usize> {
         if self.unserved > 0 {
             if self.next >= self.slots.len() {
                 self.next = 0;
@@ -174,7 +165,10 @@ impl Group {
             self.next += 1;
             return Some(self.slots[self.next - 1]);
         }
-        self.listed.pop_front().inspect(|&slot| members[slot].listed = false)
+        std::iter::from_fn(|| self.listed.pop_front()).find(|&slot| {
+            let member = members.get_mut(slot);
+            member.is_some_and(|member| member.room == room && std::mem::take(&mut member.listed))
+        })
     }
 
     /// Whether the group needs another turn.

@@ -8,11 +8,11 @@
 mod group;
 mod outbox;
 
-use crate::engine::output::group::{Group, Member};
-use crate::engine::output::outbox::Outboxes;
-use crate::engine::{CloseReason, Limits, SessionId};
+use super::{CloseReason, Limits, SessionId};
 use crate::wire::Codec;
 use crate::world::{Audience, ClientId, Event, RoomId, Sink, Time};
+use group::{Group, Member};
+use outbox::Outboxes;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::io;
@@ -21,7 +21,11 @@ use std::time::Duration;
 /// The sockets, as the engine sees them.
 pub trait Transport {
     /// Writes what the socket takes. After a short write, it must report when it takes more.
+    /// After an error it must read what is left of the session's input, and then report its end.
     fn write(&mut self, session: SessionId, bytes: &[u8]) -> io::Result<usize>;
+
+    /// Goes on reading a session that was paused.
+    fn resume_reading(&mut self, session: SessionId);
 
     /// Closes the connection. The session's slot may now be given to another.
     fn close(&mut self, session: SessionId, reason: CloseReason);
@@ -48,7 +52,12 @@ pub struct Output {
     /// Groups with unsent output, in the order of their turns.
     waiting: VecDeque<Option<RoomId>>,
     finished: Vec<SessionId>,
+    unpaused: Vec<SessionId>,
     broadcasting: bool,
+    /// The reply being encoded.
+    scratch: Vec<u8>,
+    /// All that was ever encoded for particular sessions, and not for a whole room.
+    pub encoded_bytes: u64,
 }
 
 impl Output {
@@ -61,7 +70,10 @@ impl Output {
             groups: FxHashMap::from_iter([(NO_ROOM, Group::default())]),
             waiting: VecDeque::new(),
             finished: Vec::new(),
+            unpaused: Vec::new(),
             broadcasting: true,
+            scratch: Vec::new(),
+            encoded_bytes: 0,
         }
     }
 
@@ -73,7 +85,6 @@ impl Output {
 
     /// Has a session that is in no room hear what is broadcast in `room` from now on.
     pub fn join(&mut self, id: SessionId, room: RoomId, codec: &dyn Codec) {
-        self.groups.entry(NO_ROOM).or_default().unlist(id.slot(), &mut self.members[id.slot()]);
         self.groups.entry(Some(room)).or_default().add(id.slot(), room, codec, &mut self.members);
         self.wake(id.slot());
     }
@@ -89,14 +100,43 @@ impl Output {
         self.wake(id.slot());
     }
 
-    /// Queues bytes for one session, after all that it has been told so far.
-    pub fn send(&mut self, id: SessionId, bytes: &[u8]) {
+    /// Queues what `encode` appends for one session, after all that it has been told so far.
+    pub fn send(&mut self, id: SessionId, encode: impl FnOnce(&mut Vec<u8>)) {
+        self.scratch.clear();
+        encode(&mut self.scratch);
+        self.encoded_bytes += self.scratch.len() as u64;
         let member = &mut self.members[id.slot()];
-        if let Some(group) = self.groups.get(&member.room).filter(|_| !bytes.is_empty()) {
+        if !self.scratch.is_empty()
+            && let Some(group) = self.groups.get(&member.room)
+        {
             self.outboxes.push(id.slot(), group.take_unread(member));
-            self.outboxes.push(id.slot(), bytes);
+            self.outboxes.push(id.slot(), &self.scratch);
             self.wake(id.slot());
         }
+    }
+
+    /// Has the next flush tell the transport to read a session again.
+    pub fn resume_reading(&mut self, id: SessionId) {
+        self.unpaused.push(id);
+    }
+
+    /// The room whose broadcasts a session hears.
+    pub fn room_of(&self, id: SessionId) -> Option<RoomId> {
+        self.members[id.slot()].room
+    }
+
+    /// Whether all has been written that the sockets take.
+    pub fn is_idle(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Whether more than `bytes` wait for a session, or nothing more will reach it.
+    pub fn is_behind(&self, id: SessionId, bytes: usize) -> bool {
+        self.queued_bytes(id) > bytes || self.outboxes.has_failed(id.slot())
+    }
+
+    pub fn written_bytes(&self, id: SessionId) -> u64 {
+        self.outboxes.written(id.slot())
     }
 
     pub fn total_queued_bytes(&self) -> usize {
@@ -117,9 +157,14 @@ impl Output {
         self.wake(id.slot());
     }
 
-    /// Has a session whose output was finished earlier reported once more, by the next flush.
-    pub fn report_finished(&mut self, id: SessionId) {
-        self.finished.push(id);
+    /// Throws away what a session that is finishing has yet to take.
+    pub fn abandon(&mut self, id: SessionId) {
+        self.outboxes.discard(id.slot());
+        self.wake(id.slot());
+    }
+
+    pub fn postpone(&mut self, by: Duration) {
+        self.outboxes.postpone(by);
     }
 
     /// For when all are about to leave: holds nothing back any more, and broadcasts nothing, since
@@ -131,7 +176,6 @@ impl Output {
 
     /// Gives back the memory of slots from `slots` on, which must be closed.
     pub fn shrink(&mut self, slots: usize) {
-        self.groups.entry(NO_ROOM).or_default().forget_slots_from(slots);
         self.members.truncate(slots);
         self.members.shrink_to_fit();
         self.groups.shrink_to_fit();
@@ -139,15 +183,15 @@ impl Output {
     }
 
     pub fn unblock(&mut self, id: SessionId) {
-        if self.outboxes.unblock(id.slot()) {
+        if self.outboxes.unblock(id) {
             self.wake(id.slot());
         }
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
         let flush = (!self.waiting.is_empty()).then(|| self.held_until.unwrap_or(Time::START));
-        let finished = self.finished.first().map(|_| Time::START);
-        [flush, finished, self.outboxes.next_stall()].into_iter().flatten().min()
+        let unpaused = self.unpaused.first().map(|_| Time::START);
+        [flush, unpaused, self.outboxes.next_stall()].into_iter().flatten().min()
     }
 
     pub fn flush(&mut self, now: Time, transport: &mut impl Transport) {
@@ -157,6 +201,7 @@ impl Output {
             writes += self.serve(room, budget, now, transport);
         }
         self.outboxes.enforce_limits(now);
+        self.unpaused.drain(..).for_each(|id| transport.resume_reading(id));
     }
 
     /// A session that can be written to no more, and why.
@@ -193,7 +238,7 @@ impl Output {
         let Some(group) = self.groups.get_mut(&room) else { return 0 };
         let mut writes = 0;
         while writes < budget
-            && let Some(slot) = group.next_to_serve(&mut self.members)
+            && let Some(slot) = group.next_to_serve(room, &mut self.members)
         {
             let member = &mut self.members[slot];
             writes +=
@@ -223,11 +268,13 @@ impl Sink for Output {
         let Some(group) = self.groups.get_mut(&Some(room)) else { return };
         match audience {
             Audience::One(client) => {
-                group.tell(&[client], event, &mut self.members, &mut self.outboxes);
+                self.encoded_bytes +=
+                    group.tell(&[client], event, &mut self.members, &mut self.outboxes);
             }
             _ if !self.broadcasting => return,
             Audience::Viewers(clients) => {
-                group.tell(clients, event, &mut self.members, &mut self.outboxes)
+                self.encoded_bytes +=
+                    group.tell(clients, event, &mut self.members, &mut self.outboxes);
             }
             Audience::Room => group.broadcast(event),
             Audience::AllBut(ClientId(slot)) => {

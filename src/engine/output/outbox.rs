@@ -23,6 +23,7 @@ struct Outbox {
     /// Empty and unallocated, unless something waits that is not in the room's log.
     queue: BytesMut,
     socket: Socket,
+    written: u64,
 }
 
 /// The outboxes of all sessions, by slot.
@@ -55,7 +56,7 @@ impl Outboxes {
     pub fn open(&mut self, session: SessionId) {
         self.boxes.resize_with(self.boxes.len().max(session.slot() + 1), || None);
         self.boxes[session.slot()] =
-            Some(Outbox { session, queue: BytesMut::new(), socket: Socket::Ready });
+            Some(Outbox { session, queue: BytesMut::new(), socket: Socket::Ready, written: 0 });
     }
 
     /// Frees a slot's outbox if it has nothing left to write, and says whose it was.
@@ -82,8 +83,10 @@ impl Outboxes {
     }
 
     /// Notes that a socket takes bytes again, and says whether that is news.
-    pub fn unblock(&mut self, slot: usize) -> bool {
-        let full = self.boxes[slot].as_mut().filter(|outbox| outbox.socket == Socket::Full);
+    pub fn unblock(&mut self, session: SessionId) -> bool {
+        let outbox = self.boxes.get_mut(session.slot()).and_then(Option::as_mut);
+        let full =
+            outbox.filter(|outbox| outbox.session == session && outbox.socket == Socket::Full);
         full.map(|outbox| outbox.socket = Socket::Ready).is_some()
     }
 
@@ -105,10 +108,15 @@ impl Outboxes {
         let writes = ready && !bytes.is_empty();
         if writes {
             let Ok(written) = transport.write(session, bytes) else {
-                self.fail(slot, CloseReason::ConnectionLost);
+                // It is closed only when its input ends, since some of that may be unread.
+                self.discard(slot);
                 return true;
             };
-            if written < bytes.len() {
+            let is_short = written < bytes.len();
+            if let Some(outbox) = &mut self.boxes[slot] {
+                outbox.written += written as u64;
+            }
+            if is_short {
                 self.block(slot, written > 0, now);
             }
             match shared.get(written..).filter(|_| !shared.is_empty()) {
@@ -154,6 +162,26 @@ impl Outboxes {
         self.boxes[slot].as_ref().map_or(&[], |outbox| &outbox.queue)
     }
 
+    pub fn written(&self, slot: usize) -> u64 {
+        self.boxes[slot].as_ref().map_or(0, |outbox| outbox.written)
+    }
+
+    pub fn has_failed(&self, slot: usize) -> bool {
+        self.boxes[slot].as_ref().is_some_and(|outbox| outbox.socket == Socket::Failed)
+    }
+
+    /// Throws away what is queued for a slot, and all that is sent to it later.
+    pub fn discard(&mut self, slot: usize) {
+        self.consume(slot, self.queued(slot).len());
+        if let Some(outbox) = &mut self.boxes[slot] {
+            outbox.socket = Socket::Failed;
+        }
+    }
+
+    pub fn postpone(&mut self, by: Duration) {
+        self.last_progress.postpone(by);
+    }
+
     fn block(&mut self, slot: usize, made_progress: bool, now: Time) {
         let Some(outbox) = &mut self.boxes[slot] else { return };
         outbox.socket = Socket::Full;
@@ -178,9 +206,7 @@ impl Outboxes {
     }
 
     fn fail(&mut self, slot: usize, reason: CloseReason) {
-        self.consume(slot, self.queued(slot).len());
-        let Some(outbox) = &mut self.boxes[slot] else { return };
-        outbox.socket = Socket::Failed;
-        self.failed.push((outbox.session, reason));
+        self.discard(slot);
+        self.failed.extend(self.boxes[slot].as_ref().map(|outbox| (outbox.session, reason)));
     }
 }

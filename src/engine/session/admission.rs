@@ -13,55 +13,86 @@ pub enum Attempt {
     Password,
 }
 
-pub struct Admission {
+/// The two sets of limits on connections.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Quota {
+    /// Those that are let in, with those that are parked or closing.
+    Place,
+    /// Those that are kept for a moment past that: to resume, or to be told why they may not stay.
+    Overflow,
+}
+
+/// One address may have this share of the overflow, so that it cannot keep others from resuming.
+const OVERFLOW_SHARE: usize = 4;
+
+struct Count {
     max_total: usize,
     max_per_address: usize,
-    trusted_proxies: Vec<IpNet>,
     total: usize,
     /// Peers choose these keys, so the hash is a keyed one.
     by_address: HashMap<IpAddr, usize>,
+}
+
+pub struct Admission {
+    /// By [`Quota`].
+    counts: [Count; 2],
+    trusted_proxies: Vec<IpNet>,
     attempts: HashMap<(IpAddr, Attempt), Bucket>,
     attempt_rate: Rate,
 }
 
 impl Admission {
     pub fn new(limits: &Limits, trusted_proxies: Vec<IpNet>) -> Admission {
-        Admission {
-            max_total: limits.max_connections,
-            max_per_address: limits.max_connections_per_address,
-            trusted_proxies,
+        let count = |max_total, max_per_address| Count {
+            max_total,
+            max_per_address,
             total: 0,
             by_address: HashMap::new(),
+        };
+        let overflow = limits.max_overflow_connections;
+        Admission {
+            counts: [
+                count(limits.max_connections, limits.max_connections_per_address),
+                count(overflow, overflow.div_ceil(OVERFLOW_SHARE)),
+            ],
+            trusted_proxies,
             attempts: HashMap::new(),
             attempt_rate: limits.attempt_rate(),
         }
     }
 
-    pub fn admit(&mut self, ip: IpAddr) -> Result<(), CloseReason> {
-        let address = self.counted_as(ip);
-        if address.and_then(|address| self.by_address.get(&address)) >= Some(&self.max_per_address)
-        {
-            return Err(CloseReason::AddressFull);
+    /// Why one more from `ip` does not fit.
+    pub fn refusal(&self, ip: IpAddr, quota: Quota) -> Option<CloseReason> {
+        let count = &self.counts[quota as usize];
+        let of_address = self.counted_as(ip).and_then(|address| count.by_address.get(&address));
+        if of_address.is_some_and(|&sessions| sessions >= count.max_per_address) {
+            Some(CloseReason::AddressFull)
+        } else if count.total >= count.max_total {
+            Some(CloseReason::ServerFull)
+        } else {
+            None
         }
-        if self.total >= self.max_total {
-            return Err(CloseReason::ServerFull);
-        }
-        self.total += 1;
+    }
+
+    pub fn count(&self, quota: Quota) -> usize {
+        self.counts[quota as usize].total
+    }
+
+    pub(super) fn add(&mut self, ip: IpAddr, quota: Quota) {
+        let (address, count) = (self.counted_as(ip), &mut self.counts[quota as usize]);
+        count.total += 1;
         if let Some(address) = address {
-            *self.by_address.entry(address).or_default() += 1;
+            *count.by_address.entry(address).or_default() += 1;
         }
-        Ok(())
     }
 
-    pub fn total(&self) -> usize {
-        self.total
-    }
-
-    pub fn release(&mut self, ip: IpAddr) {
-        self.total -= 1;
-        let Some(address) = self.counted_as(ip) else { return };
-        if let Some(count @ 2..) = self.by_address.remove(&address) {
-            self.by_address.insert(address, count - 1);
+    pub(super) fn remove(&mut self, ip: IpAddr, quota: Quota) {
+        let (address, count) = (self.counted_as(ip), &mut self.counts[quota as usize]);
+        count.total -= 1;
+        if let Some(address) = address
+            && let Some(sessions @ 2..) = count.by_address.remove(&address)
+        {
+            count.by_address.insert(address, sessions - 1);
         }
     }
 

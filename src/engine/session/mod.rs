@@ -1,225 +1,90 @@
-//! What the engine keeps for each connection.
+//! Sessions: the table of them, the state of each, and all that is limited or timed for one.
 
-pub mod admission;
-pub mod token;
+mod admission;
+mod id;
+mod liveness;
+mod rates;
+mod resume;
+mod state;
+mod table;
+mod timers;
 
-use crate::engine::accounts::Login;
-use crate::engine::intake::FloodMeter;
-use crate::engine::seating::Persona;
-use crate::engine::{CloseReason, Now};
-use crate::wire::{Codec, Deframer, Request};
-use crate::world::{Bucket, ClientId, Seat, Time};
-use slab::Slab;
-use std::collections::BTreeMap;
+pub use admission::{Attempt, Quota};
+pub use id::SessionId;
+pub use rates::Rates;
+pub use state::State;
+pub use table::Sessions;
+pub use timers::Timer;
+
+use super::CloseReason;
+use crate::wire::{Codec, Deframer};
+use crate::world::Motion;
+use liveness::Liveness;
+use rates::FloodMeter;
 use std::fmt;
 use std::net::SocketAddr;
-use std::ops::{Index, IndexMut};
-use std::time::Duration;
-
-/// Names a session. Slots are reused at once; the serial number tells their holders apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SessionId {
-    slot: u32,
-    serial: u32,
-}
-
-impl SessionId {
-    /// What the log and the operator know it by.
-    pub fn number(self) -> u32 {
-        self.serial
-    }
-
-    /// A small index that no other session has until this one's connection is closed.
-    pub fn slot(self) -> usize {
-        self.slot as usize
-    }
-}
-
-impl From<SessionId> for ClientId {
-    fn from(id: SessionId) -> ClientId {
-        ClientId(id.slot)
-    }
-}
-
-/// What a session can be waiting for. It has at most one time for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Alarm {
-    Ping,
-    Pong,
-    Look,
-    Save,
-    Store,
-    Resume,
-    Message,
-    Claim,
-    Entry,
-}
-
-impl Alarm {
-    pub const ALL: [Alarm; 9] = [
-        Self::Ping,
-        Self::Pong,
-        Self::Look,
-        Self::Save,
-        Self::Store,
-        Self::Resume,
-        Self::Message,
-        Self::Claim,
-        Self::Entry,
-    ];
-}
-
-/// A session's connection. One that may resume outlives it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Link {
-    Up,
-    /// Its last output is being written.
-    Closing(CloseReason),
-    Down,
-}
 
 pub struct Session {
     pub id: SessionId,
     pub peer: SocketAddr,
-    pub link: Link,
+    /// Only [`Sessions::set_state`] changes it.
+    state: State,
     pub by_websocket: bool,
     pub codec: Box<dyn Codec>,
     pub deframer: Deframer,
-    pub flood: FloodMeter,
-    pub last_heard: Time,
+    /// Set while it waits for the store or for its turn.
+    pub held: Option<Box<HeldInput>>,
     pub persona: Persona,
-    /// Empty unless it may resume.
-    pub resume_token: String,
-    pub seat: Option<Seat>,
-    pub login: Option<Box<Login>>,
-    /// While it waits for the store: what it has asked since, with each packet's id.
-    pub backlog: Option<Vec<(u16, Request)>>,
-    /// When the pings that it has not answered were sent, newest first.
-    pub pings: Vec<Now>,
-    pub latency: Option<Duration>,
-    pub looks: Bucket,
-    pub joins: Bucket,
-    pub guesses: Bucket,
+    pub liveness: Liveness,
+    pub flood: FloodMeter,
+    pub rates: Rates,
     pub refused_characters: u32,
-    /// How many of its requests are waiting for the directory.
-    pub questions: u8,
     /// Whether a request of its that was refused has been logged. One says enough.
     pub warned: bool,
-    pub closed: Option<CloseReason>,
+}
+
+/// What a client has sent since its session began to wait. All of it is handled afterwards, in order.
+#[derive(Default)]
+pub struct HeldInput {
+    pub bytes: Vec<u8>,
+    /// How the stream ended, if it has.
+    pub end: Option<CloseReason>,
+}
+
+/// Who a session's player is, in whichever room it enters.
+#[derive(Default)]
+pub struct Persona {
+    pub name: String,
+    pub skin: Option<u32>,
+    pub motion: Option<Box<Motion>>,
 }
 
 impl Session {
-    pub fn new(id: SessionId, peer: SocketAddr, codec: Box<dyn Codec>) -> Session {
+    fn new(id: SessionId, peer: SocketAddr, codec: Box<dyn Codec>) -> Session {
         Session {
             id,
             peer,
+            state: State::Connecting,
+            by_websocket: false,
             codec,
             deframer: Deframer::default(),
-            flood: FloodMeter::default(),
-            last_heard: Time::START,
-            link: Link::Up,
+            held: None,
             persona: Persona::default(),
-            resume_token: String::new(),
-            joins: Bucket::default(),
-            guesses: Bucket::default(),
-            seat: None,
-            login: None,
-            backlog: None,
-            pings: Vec::new(),
-            latency: None,
-            looks: Bucket::default(),
+            liveness: Liveness::default(),
+            flood: FloodMeter::default(),
+            rates: Rates::default(),
             refused_characters: 0,
-            questions: 0,
-            by_websocket: false,
             warned: false,
-            closed: None,
         }
     }
 
-    pub fn is_up(&self) -> bool {
-        self.link == Link::Up
+    pub fn state(&self) -> State {
+        self.state
     }
 }
 
 impl fmt::Display for Session {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "session {} ({}, {})", self.id.serial, self.codec.encoding(), self.peer)
-    }
-}
-
-#[derive(Default)]
-pub struct Sessions {
-    slab: Slab<Session>,
-    by_number: BTreeMap<u32, SessionId>,
-    last_serial: u32,
-}
-
-impl Sessions {
-    pub fn insert(&mut self, session: impl FnOnce(SessionId) -> Session) -> SessionId {
-        self.last_serial = self.last_serial.wrapping_add(1);
-        let id = SessionId { slot: self.slab.vacant_key() as u32, serial: self.last_serial };
-        self.slab.insert(session(id));
-        self.by_number.insert(id.serial, id);
-        id
-    }
-
-    pub fn remove(&mut self, id: SessionId) -> Session {
-        self.by_number.remove(&id.serial);
-        self.slab.remove(id.slot())
-    }
-
-    /// The session, unless it has been closed.
-    pub fn open_mut(&mut self, id: SessionId) -> Option<&mut Session> {
-        self.slab.get_mut(id.slot()).filter(|session| session.id == id && session.closed.is_none())
-    }
-
-    pub fn of(&self, ClientId(slot): ClientId) -> Option<SessionId> {
-        self.slab.get(slot as usize).map(|session| session.id)
-    }
-
-    pub fn ids(&self) -> Vec<SessionId> {
-        self.slab.iter().map(|(_, session)| session.id).collect()
-    }
-
-    pub fn by_number(&self, number: u32) -> Option<SessionId> {
-        self.by_number.get(&number).copied()
-    }
-
-    pub fn numbered_from(&self, number: u32) -> impl Iterator<Item = SessionId> {
-        self.by_number.range(number..).map(|(_, &id)| id)
-    }
-
-    pub fn len(&self) -> usize {
-        self.slab.len()
-    }
-
-    /// Whether most of its memory is for a crowd that has gone.
-    pub fn is_sparse(&self) -> bool {
-        self.slab.capacity() > (4 * self.slab.len()).max(1024)
-    }
-
-    /// Returns a number that no slot in use reaches.
-    pub fn shrink(&mut self) -> usize {
-        self.slab.shrink_to_fit();
-        self.slab.capacity()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.slab.is_empty()
-    }
-}
-
-/// For an id that is known to be current.
-impl Index<SessionId> for Sessions {
-    type Output = Session;
-
-    fn index(&self, id: SessionId) -> &Session {
-        &self.slab[id.slot()]
-    }
-}
-
-impl IndexMut<SessionId> for Sessions {
-    fn index_mut(&mut self, id: SessionId) -> &mut Session {
-        &mut self.slab[id.slot()]
+        write!(f, "session {} ({}, {})", self.id.number(), self.codec.encoding(), self.peer)
     }
 }

@@ -1,10 +1,13 @@
 //! What the engine counts and logs. Clients cause these lines, so they are rationed; ordinary
 //! comings and goings have a ration of their own, and never crowd out a fault.
 
-pub mod taps;
+mod taps;
 
-use crate::engine::session::Session;
-use crate::engine::{CloseReason, Now};
+pub use taps::Tap;
+
+use super::session::Session;
+use super::{CloseReason, Now, SessionId, Transport};
+use crate::wire::Frame;
 use crate::world::{Bucket, ErrorCode, Rate, Refusal, RoomId, Time};
 use log::{Level, log, log_enabled};
 use std::collections::{HashSet, VecDeque};
@@ -12,6 +15,7 @@ use std::fmt::{Arguments, Display};
 use std::net::SocketAddr;
 use std::time::Duration;
 use strum::EnumCount;
+use taps::{Metered, Taps};
 
 /// Totals since the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,6 +78,7 @@ const RECENT_CLOSES: usize = 100;
 pub struct Telemetry {
     pub counters: Counters,
     pub iterations: Iterations,
+    pub taps: Taps,
     /// Newest first.
     pub recent: VecDeque<Closure>,
     closes: [u64; CloseReason::COUNT],
@@ -86,9 +91,23 @@ pub struct Telemetry {
 }
 
 impl Telemetry {
-    pub fn connected(&mut self, session: &Session, now: Time) {
+    pub fn admitted(&mut self, session: &Session, now: Time) {
         self.counters.sessions += 1;
         self.line(Level::Info, format_args!("{session} connected"), now);
+    }
+
+    pub fn received(&mut self, id: SessionId, frame: Frame, unix_ms: i64) {
+        self.counters.frames_received += 1;
+        self.taps.received(id, frame, unix_ms);
+    }
+
+    /// Has what is written to `transport` counted and recorded.
+    pub fn meter<'a, T: Transport>(
+        &'a mut self,
+        transport: &'a mut T,
+        unix_ms: i64,
+    ) -> Metered<'a, T> {
+        Metered { transport, counters: &mut self.counters, taps: &mut self.taps, unix_ms }
     }
 
     pub fn closed(
@@ -170,10 +189,11 @@ impl Telemetry {
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
-        self.suppressed.map(|(_, at)| at)
+        self.suppressed.map(|(_, at)| at).into_iter().chain(self.taps.next_deadline()).min()
     }
 
-    pub fn report_suppressed(&mut self, now: Time) {
+    pub fn fire_timers(&mut self, now: Time) {
+        self.taps.expire(now);
         if let Some((count, _)) = self.suppressed.take_if(|(_, at)| *at <= now) {
             log::warn!("{count} more lines about sessions were left out of the log");
         }

@@ -1,7 +1,7 @@
 //! Recording a few sessions' packets, for only as long as someone is looking at them.
 
 use crate::engine::{CloseReason, Counters, SessionId, Transport};
-use crate::wire::{Codec, Describer};
+use crate::wire::{Codec, Describer, Frame};
 use crate::world::Time;
 use std::collections::VecDeque;
 use std::io;
@@ -88,7 +88,7 @@ impl Taps {
         Some(tap)
     }
 
-    pub fn received(&mut self, session: SessionId, id: u16, body: &[u8], unix_ms: i64) {
+    pub fn received(&mut self, session: SessionId, Frame { id, body }: Frame, unix_ms: i64) {
         if let Some(tap) = self.of(session) {
             tap.push(Record { unix_ms, received: Some(id), bytes: body.into() });
         }
@@ -123,6 +123,10 @@ impl<T: Transport> Transport for Metered<'_, T> {
             }
         }
         Ok(written)
+    }
+
+    fn resume_reading(&mut self, session: SessionId) {
+        self.transport.resume_reading(session);
     }
 
     fn close(&mut self, session: SessionId, reason: CloseReason) {

@@ -73,6 +73,9 @@ impl WebSocket {
             return self.stream().is_some_and(|stream| stream.read_budget == 0);
         };
         for _ in 0..MESSAGE_BUDGET {
+            if engine.is_paused(id) {
+                break;
+            }
             let before = socket.get_ref().read_budget;
             match (socket.read(), self.config.json(self.route.get())) {
                 (Ok(Message::Binary(bytes)), None) => engine.receive_message(id, &bytes),
@@ -84,7 +87,7 @@ impl WebSocket {
                     let why = "messages are text under the subprotocol json, and otherwise binary";
                     engine.close_because(id, CloseReason::Malformed, Some(&why));
                 }
-                (Ok(Message::Close(_)), _) => engine.close(id, CloseReason::Disconnected),
+                (Ok(Message::Close(_)), _) => engine.end_of_input(id, CloseReason::Disconnected),
                 (Ok(_), _) => engine.receive_message(id, &[]),
                 (Err(error), _) if would_block(&error) => {
                     if socket.get_ref().read_budget < before {
@@ -168,9 +171,9 @@ fn fail(id: SessionId, error: &Error, engine: &mut Engine) {
         Error::ConnectionClosed
         | Error::AlreadyClosed
         | Error::Protocol(ResetWithoutClosingHandshake) => {
-            engine.close(id, CloseReason::Disconnected);
+            engine.end_of_input(id, CloseReason::Disconnected);
         }
-        Error::Io(_) => engine.close(id, CloseReason::ConnectionLost),
+        Error::Io(_) => engine.end_of_input(id, CloseReason::ConnectionLost),
         Error::Capacity(why) => engine.close_because(id, CloseReason::FrameTooLarge, Some(why)),
         other => engine.close_because(
             id,

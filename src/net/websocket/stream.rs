@@ -64,9 +64,12 @@ impl Read for Stream {
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.is_mid_message() {
-            Err(ErrorKind::WouldBlock.into())
-        } else {
-            self.tcp.write(bytes)
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        match self.tcp.write(bytes) {
+            // `tungstenite` would stop reading at a pong that fails, with messages left unread.
+            Err(error) if error.kind() != ErrorKind::WouldBlock => Ok(bytes.len()),
+            written => written,
         }
     }
 

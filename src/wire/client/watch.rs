@@ -4,7 +4,6 @@
 use super::{Action, Dialect, Notice, dialect};
 use crate::wire::{Deframer, Frame, FrameError, Framing, Malformed, Protocol, Settings};
 use crate::world::ObjectId;
-use std::ops::ControlFlow;
 
 /// What a client remembers of its room, itself included.
 pub trait View {
@@ -55,18 +54,17 @@ impl Watch {
     }
 
     /// Reads bytes from the server into `view`.
-    pub fn receive(&mut self, bytes: &[u8], view: &mut impl View) -> Result<(), Fault> {
+    pub fn receive(&mut self, mut bytes: &[u8], view: &mut impl View) -> Result<(), Fault> {
         let Watch { dialect, deframer, player } = self;
         let framing = dialect.framing();
-        let flow = deframer.feed(framing, bytes, usize::MAX, |frame| {
+        while let Some(frame) = deframer.next(framing, &mut bytes, usize::MAX)? {
+            let frame = framing.open(&frame);
             // A list of locations means something else to each client.
-            if framing == Framing::Short && view.recall(frame) {
-                return ControlFlow::Continue(());
+            if !(framing == Framing::Short && view.recall(frame)) {
+                decode(frame, &mut **dialect, player, view).map_err(|fault| *fault)?;
             }
-            decode(frame, &mut **dialect, player, view)
-                .map_or_else(ControlFlow::Break, ControlFlow::Continue)
-        })?;
-        flow.break_value().map_or(Ok(()), |fault| Err(*fault))
+        }
+        Ok(())
     }
 }
 

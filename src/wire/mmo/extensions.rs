@@ -108,7 +108,7 @@ pub fn reply(reply: Reply, unix_ms: i64, out: &mut Vec<u8>) {
                 },
             );
         }
-        Reply::Closing { reason, message } => {
+        Reply::Closing { reason, message, .. } => {
             put(out, MsgId::SClose, &proto::SClose { reason, message: message.to_string() })
         }
         Reply::Redirect { address, room } => put(

@@ -39,6 +39,7 @@ impl RoomManager {
             player.stats = self.levels().novice();
             describe(&mut player, self.rooms[&room].origin.game == DEFAULT_GAME);
             self.shared.refusal = None;
+            self.shared.effort += 1;
             let admitted = self.visit(room, now, sink, |room, cx| room.admit(&mut player, cx));
             if admitted == Some(true) {
                 return Ok(Ticket { room, client, player });
@@ -95,7 +96,7 @@ impl RoomManager {
         if capacity > settings.room_size {
             return Err(ErrorCode::Invalid.because("the capacity is over the server's room size"));
         }
-        if self.rooms.len() >= settings.max_rooms {
+        if self.is_full() {
             return Err(ErrorCode::TooManyRooms.because("no more rooms may be opened"));
         }
         let id = self.room_ids.take(|id| self.rooms.contains_key(&id));

@@ -11,8 +11,8 @@ use super::id::RoomCounter;
 use super::shared::Shared;
 use super::vacancies::{DEFAULT_GAME, Vacancies};
 use super::{
-    Audience, ClientId, Command, Event, GameObject, Levels, ObjectId, Refusal, Room, RoomId,
-    RoomInfo, Sink, Time, Timers, WorldSettings,
+    Audience, Bucket, ClientId, Command, Event, GameObject, Levels, ObjectId, Refusal, Room,
+    RoomId, RoomInfo, Sink, Time, Timers, WorldSettings,
 };
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -44,7 +44,7 @@ pub struct RoomManager {
     due: Timers<RoomId>,
     /// Rooms whose rules have panicked, until they have been reported.
     failed_rooms: Vec<RoomId>,
-    stranded: BTreeMap<(RoomId, ObjectId), Stranded>,
+    stranded: FxHashMap<RoomId, BTreeMap<ObjectId, Stranded>>,
     room_ids: RoomCounter,
     /// On a node of a cluster: the rooms whose listing has changed.
     changed: BTreeSet<RoomId>,
@@ -84,7 +84,12 @@ impl RoomManager {
     pub fn leave(&mut self, seat: Seat, now: Time, sink: &mut dyn Sink) -> Option<GameObject> {
         let Some(player) = self.visit(seat.room, now, sink, |room, cx| room.leave(seat.player, cx))
         else {
-            let player = self.stranded.remove(&(seat.room, seat.player))?.player?;
+            let others = self.stranded.get_mut(&seat.room)?;
+            let stranded = others.remove(&seat.player)?;
+            if others.is_empty() {
+                self.stranded.remove(&seat.room);
+            }
+            let player = stranded.player?;
             if let Some(client) = player.client {
                 sink.emit(seat.room, Audience::One(client), Event::Left);
             }
@@ -97,21 +102,25 @@ impl RoomManager {
     /// Has a player's events go to another client, which is sent the whole room, or to none.
     pub fn rebind(&mut self, seat: Seat, client: Option<ClientId>, now: Time, sink: &mut dyn Sink) {
         self.visit(seat.room, now, sink, |room, cx| room.rebind(seat.player, client, cx));
-        if let Some(stranded) = self.stranded.get_mut(&(seat.room, seat.player)) {
+        if let Some(stranded) =
+            self.stranded.get_mut(&seat.room).and_then(|room| room.get_mut(&seat.player))
+        {
             stranded.holder = client.unwrap_or(stranded.holder);
             stranded.player.iter_mut().for_each(|player| player.client = None);
         }
     }
 
+    /// `moves` is what the sender has used of its limit on moves.
     pub fn apply(
         &mut self,
         seat: Seat,
         command: Command,
+        moves: &mut Bucket,
         now: Time,
         sink: &mut dyn Sink,
     ) -> Result<(), Refusal> {
         self.shared.refusal = None;
-        self.visit(seat.room, now, sink, |room, cx| room.apply(seat.player, command, cx));
+        self.visit(seat.room, now, sink, |room, cx| room.apply(seat.player, command, moves, cx));
         self.shared.refusal.map_or(Ok(()), Err)
     }
 
@@ -150,14 +159,24 @@ impl RoomManager {
         self.failed_rooms.pop()
     }
 
-    /// The client that last held a seat in a room that has failed, until that seat is left.
-    pub fn next_stranded(&self) -> Option<ClientId> {
-        self.stranded.values().next().map(|stranded| stranded.holder)
+    /// The clients that last held the seats of a room that has failed, until those are left.
+    pub fn stranded_in(&self, room: RoomId) -> Vec<ClientId> {
+        self.stranded
+            .get(&room)
+            .into_iter()
+            .flatten()
+            .map(|(_, stranded)| stranded.holder)
+            .collect()
     }
 
-    /// How many objects the rules have ever spawned.
-    pub fn spawns(&self) -> u64 {
-        self.shared.spawns
+    /// Grows with each object that is spawned, and each room that a player is offered to.
+    pub fn effort(&self) -> u64 {
+        self.shared.effort
+    }
+
+    /// Whether no more rooms may be opened.
+    pub fn is_full(&self) -> bool {
+        self.rooms.len() >= self.shared.settings.max_rooms
     }
 
     /// The objects of a room, in the order they arrived.
@@ -235,7 +254,7 @@ impl RoomManager {
         let Ok(result) = catch_unwind(AssertUnwindSafe(|| call(room, cx))) else {
             for (player, holder) in room.holders() {
                 let stranded = Stranded { holder, player: room.objects().get(player).cloned() };
-                self.stranded.insert((id, player), stranded);
+                self.stranded.entry(id).or_default().insert(player, stranded);
             }
             self.failed_rooms.push(id);
             self.free(id);

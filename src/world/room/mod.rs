@@ -49,6 +49,8 @@ impl Scene {
 /// The most bytes of a name, a text or data: what any protocol's frame has room for.
 pub const MAX_PAYLOAD: usize = 65_000;
 
+const SPAWN_EFFORT: u64 = 4;
+
 /// Fails the rules before anything is half written, and not the encoder.
 #[track_caller]
 fn check_size(bytes: &[u8]) {
@@ -118,7 +120,7 @@ impl Room<'_> {
         let id = self.shared.ids.next(kind).expect("every object id is in use");
         let mut object = GameObject::new(id, None);
         describe(&mut object);
-        self.shared.spawns += 1;
+        self.shared.effort += SPAWN_EFFORT;
         self.add(object, false);
         id
     }

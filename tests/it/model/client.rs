@@ -121,7 +121,8 @@ impl Client {
                 // One whose connection has dropped is not heard, and its place is kept.
                 let is_heard = self.is_sound() && (!self.said_hello || self.offences.is_empty());
                 self.offences.push(Flood);
-                player.send(&self.frame(99, &[]).repeat(FLOOD_FRAMES + 1));
+                // Enough even just after the longest stall, when more may have piled up.
+                player.send(&self.frame(99, &[]).repeat(8 * FLOOD_FRAMES + 1));
                 assert!(
                     !is_heard || player.object().is_none(),
                     "{} floods, and plays on",

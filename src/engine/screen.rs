@@ -1,0 +1,39 @@
+//! Refusing a request that holds a number or a name that would break other clients.
+
+use super::Limits;
+use crate::wire::{Device, Request};
+use crate::world::{Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Move, Refusal};
+
+pub fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
+    let max = limits.max_coordinate as f32;
+    let why = match request {
+        Request::Command(Command::Move(Move { position, rotation, .. }))
+        | Request::Carrying(Command::Move(Move { position, rotation, .. }), _) => {
+            let [position, rotation] =
+                [position, rotation].map(|v| v.unwrap_or_default().to_array());
+            if !position.iter().chain(&rotation).all(|n| n.is_finite()) {
+                "a number is not finite"
+            } else if position.iter().any(|n| n.abs() > max) {
+                "a coordinate is past limits.max_coordinate"
+            } else {
+                return Ok(());
+            }
+        }
+        Request::Init(Device { speed, .. }) if *speed > max => {
+            "the speed is past limits.max_coordinate"
+        }
+        Request::Init(Device { id, .. }) if id.len() > limits.max_name_bytes => {
+            "the id is over limits.max_name_bytes"
+        }
+        Request::Join(JoinTarget::New { name, password, .. })
+            if name.len().max(password.len()) > limits.max_name_bytes =>
+        {
+            "the name or the password is over limits.max_name_bytes"
+        }
+        Request::Command(Command::Custom { data, .. }) if data.len() > MAX_PAYLOAD => {
+            "the data is too long to pass on"
+        }
+        _ => return Ok(()),
+    };
+    Err(ErrorCode::Invalid.because(why))
+}

@@ -1,0 +1,91 @@
+//! The states of a session. `docs/architecture.md` has the diagram.
+
+use super::admission::Quota;
+use crate::engine::{CloseReason, Limits};
+use crate::world::Seat;
+use std::time::Duration;
+
+/// How long a connection without a place is kept: to hear its hello, or to write its last output.
+const OVERFLOW_TIMEOUT: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, Debug)]
+pub enum State {
+    /// Its transport's handshake is under way.
+    Connecting,
+    /// The server has no place for it, for this reason. A hello may yet show that it has one.
+    Overflow(CloseReason),
+    /// It is put in a room unless its first frame is a hello, and comes soon.
+    AwaitingHello,
+    AwaitingLogin,
+    /// It is put in a room when its turn comes.
+    Entering,
+    /// It is in no room until it asks for one.
+    Lobby,
+    Playing(Seat),
+    /// Its connection has dropped, and its last output is being written. It keeps its seat.
+    Parking(Seat, CloseReason),
+    /// It has no connection, and keeps its seat until it is resumed or given up.
+    Parked(Seat),
+    /// It has ended, and its last output is being written.
+    Closing(CloseReason),
+    /// Like `Closing`, but it never had a place or another has taken it, so it gets little time.
+    Dismissed(CloseReason),
+}
+
+impl State {
+    pub fn seat(self) -> Option<Seat> {
+        match self {
+            State::Playing(seat) | State::Parking(seat, _) | State::Parked(seat) => Some(seat),
+            _ => None,
+        }
+    }
+
+    /// Whether its client is still heard.
+    pub fn is_connected(self) -> bool {
+        !(self.has_ended() || matches!(self, State::Parking(..) | State::Parked(_)))
+    }
+
+    pub fn has_ended(self) -> bool {
+        matches!(self, State::Closing(_) | State::Dismissed(_))
+    }
+
+    /// What it becomes when it is closed for `reason`; `None` if that changes nothing.
+    pub fn after_close(self, reason: CloseReason, may_resume: bool) -> Option<State> {
+        Some(match self {
+            State::Closing(_) | State::Dismissed(_) => return None,
+            State::Parking(..) | State::Parked(_) if reason.is_a_drop() => return None,
+            State::Playing(seat) if reason.is_a_drop() && may_resume => {
+                State::Parking(seat, reason)
+            }
+            State::Parking(_, dropped_for) => State::Closing(dropped_for),
+            State::Overflow(_) => State::Dismissed(reason),
+            _ if reason == CloseReason::Evicted => State::Dismissed(reason),
+            _ => State::Closing(reason),
+        })
+    }
+
+    /// The limits on connections that it counts against.
+    pub fn quota(self) -> Quota {
+        match self {
+            State::Overflow(_) | State::Dismissed(_) => Quota::Overflow,
+            _ => Quota::Place,
+        }
+    }
+
+    /// How long it may last.
+    pub(super) fn timeout(self, limits: &Limits) -> Option<Duration> {
+        match self {
+            State::Connecting => Some(limits.frame_timeout),
+            State::Overflow(_) | State::Dismissed(_) => Some(OVERFLOW_TIMEOUT),
+            State::AwaitingHello => Some(limits.hello_wait),
+            State::AwaitingLogin => Some(limits.login_timeout),
+            State::Parking(..) | State::Parked(_) => Some(limits.resume_timeout),
+            State::Entering | State::Lobby | State::Playing(_) | State::Closing(_) => None,
+        }
+    }
+
+    /// Whether it keeps the server waiting, and so may be evicted when connections run out.
+    pub(super) fn loiters(self) -> bool {
+        matches!(self, State::Connecting | State::AwaitingLogin)
+    }
+}
