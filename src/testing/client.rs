@@ -10,6 +10,9 @@ pub struct Client {
     name: String,
     /// Its session, or why it has none.
     pub session: Result<SessionId, CloseReason>,
+    pub by_websocket: bool,
+    /// Whether writes to it fail.
+    pub is_broken: bool,
     pub watch: Watch,
     pub checks: bool,
     pub view: Memory,
@@ -22,11 +25,18 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(name: &str, watch: Watch, session: Result<SessionId, CloseReason>) -> Client {
+    pub fn new(
+        name: &str,
+        watch: Watch,
+        session: Result<SessionId, CloseReason>,
+        by_websocket: bool,
+    ) -> Client {
         let (view, inbox, outbox) = Default::default();
         Client {
             name: name.into(),
             session,
+            by_websocket,
+            is_broken: false,
             watch,
             view,
             inbox,
@@ -108,6 +118,9 @@ impl Transport for Clients {
             return Ok(bytes.len());
         }
         let client = &mut self.all[self.by_session[&session]];
+        if client.is_broken {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
         let taken = &bytes[..bytes.len().min(client.window.unwrap_or(usize::MAX))];
         client.window = client.window.map(|window| window - taken.len());
         client.inbox.extend_from_slice(taken);

@@ -1,14 +1,37 @@
 //! What only madang's own simulator needs. None of it is part of the public API.
 
 use super::{Game, Player};
+use crate::cli::Server;
+use crate::engine::CloseReason;
+use crate::engine::job::Owner;
 use crate::wire::Protocol;
-use crate::world::{GameObject, RoomId, RoomInfo};
+use crate::world::{GameObject, Map, RoomId, RoomInfo};
+use std::net::Ipv4Addr;
+use std::time::Duration;
 
 #[doc(hidden)]
 impl Game {
+    pub fn of_on_map(server: Server, config: &str, map: Map) -> Game {
+        Game::start(server, config, Some(map))
+    }
+
     /// Connects a client whose hello the server waits for as it really would.
     pub fn dial(&mut self, name: &str, protocol: Protocol) -> Player<'_> {
-        self.dial_from(name, protocol, std::net::Ipv4Addr::LOCALHOST.into())
+        self.dial_from(name, protocol, Ipv4Addr::LOCALHOST.into(), false)
+    }
+
+    /// Like [`Self::dial`], for a client whose bytes come in whole messages.
+    pub fn dial_websocket(&mut self, name: &str, protocol: Protocol) -> Player<'_> {
+        self.dial_from(name, protocol, Ipv4Addr::LOCALHOST.into(), true)
+    }
+
+    /// Has the server read all that clients do in `act` before it does anything else, unless
+    /// [`Self::iterate`] is called.
+    pub fn at_once(&mut self, act: impl FnOnce(&mut Game)) {
+        self.settling = false;
+        act(self);
+        self.settling = true;
+        self.settle();
     }
 
     /// Has the counter of object ids wrap after this many more.
@@ -19,7 +42,7 @@ impl Game {
     /// Sets the wall clock forward or back, as NTP might.
     pub fn shift_wall_clock(&mut self, ms: i64) {
         self.unix_start_ms += ms;
-        self.move_clock(std::time::Duration::ZERO);
+        self.move_clock(Duration::ZERO);
     }
 
     /// How many rooms there are, and how many sessions.
@@ -28,9 +51,39 @@ impl Game {
         (overview.rooms, overview.sessions)
     }
 
+    /// How many sessions have ended for one of these reasons.
+    pub fn closes(&self, reasons: &[CloseReason]) -> u64 {
+        let closes = self.engine.overview().closes.into_iter();
+        closes.filter(|(reason, _)| reasons.contains(reason)).map(|(_, count)| count).sum()
+    }
+
+    /// The experience that the store has of each account and character, by a number for each.
+    pub fn stored_exp(&self) -> impl Iterator<Item = (i64, i32)> {
+        self.stored_exp.iter().map(|(owner, &exp)| match *owner {
+            Owner::Account(id) => (-id, exp),
+            Owner::Character(id) => (id, exp),
+        })
+    }
+
     /// Panics unless the engine's books balance and it is within its limits.
     pub fn audit(&self) -> Vec<(&RoomInfo, Vec<&GameObject>)> {
         self.engine.audit(self.flushing);
         self.engine.world().rooms_after(RoomId::default()).zip(self.rooms()).collect()
+    }
+}
+
+#[doc(hidden)]
+impl Player<'_> {
+    /// Has writes to it fail from now on. What it sends is still read, until [`Self::reset`].
+    pub fn break_writes(&mut self) -> &mut Self {
+        self.client_mut().is_broken = true;
+        self.drive(|engine, session| engine.writable(session))
+    }
+
+    /// Loses its connection in both directions, with all that was held back.
+    pub fn reset(&mut self) -> &mut Self {
+        self.client_mut().outbox.clear();
+        self.break_writes()
+            .drive(|engine, session| engine.end_of_input(session, CloseReason::ConnectionLost))
     }
 }

@@ -27,7 +27,7 @@ pub use player::Player;
 
 use crate::cli::Server;
 use crate::config::{GameData, Options, Setup};
-use crate::engine::job::{Done, Job};
+use crate::engine::job::{Done, Job, Owner};
 use crate::engine::{Engine, Now};
 use crate::store::{Sqlite, Store};
 use crate::wire::client::{Action, Watch};
@@ -36,6 +36,7 @@ use crate::world::{GameObject, Map, RoomId, Time};
 use client::{Client, Clients};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
@@ -47,9 +48,12 @@ pub struct Game {
     now: Time,
     unix_start_ms: i64,
     flushing: bool,
+    /// Whether the server does all that is due after each thing that a client does.
+    settling: bool,
     allows_panics: bool,
     wire: wire::Settings,
     store: Option<Sqlite>,
+    stored_exp: BTreeMap<Owner, i32>,
     disk: Disk,
     /// The store's job, while the disk is stalled.
     job: Option<Job>,
@@ -111,9 +115,11 @@ impl Game {
             now: Time::START,
             unix_start_ms: UNIX_START_MS,
             flushing: true,
+            settling: true,
             allows_panics: false,
             wire: setup.wire,
             store: setup.db.map(|_| Sqlite::in_memory().expect("SQLite works in memory")),
+            stored_exp: BTreeMap::new(),
             disk: Disk::Working,
             job: None,
         };
@@ -168,14 +174,27 @@ impl Game {
     }
 
     fn connect_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
-        self.dial_from(name, protocol, address).drive(Engine::give_up_on_hello);
+        self.dial_from(name, protocol, address, false).drive(Engine::give_up_on_hello);
         self.player(name)
     }
 
-    fn dial_from(&mut self, name: &str, protocol: Protocol, address: IpAddr) -> Player<'_> {
+    fn dial_from(
+        &mut self,
+        name: &str,
+        protocol: Protocol,
+        address: IpAddr,
+        by_websocket: bool,
+    ) -> Player<'_> {
         let session = self.engine.connect((address, 0).into(), protocol.codec(&self.wire));
-        session.into_iter().for_each(|id| self.engine.start(id, protocol.codec(&self.wire), false));
-        self.clients.add(Client::new(name, Watch::new(protocol, &self.wire), session));
+        session
+            .into_iter()
+            .for_each(|id| self.engine.start(id, protocol.codec(&self.wire), by_websocket));
+        self.clients.add(Client::new(
+            name,
+            Watch::new(protocol, &self.wire),
+            session,
+            by_websocket,
+        ));
         self.settle();
         self.player(name)
     }
@@ -272,11 +291,17 @@ impl Game {
         let Some(job) = self.job.take_if(|_| self.disk != Disk::Stalled) else { return };
         self.engine.finish_job(match self.disk {
             Disk::Failing => Done { job, outcome: Err("the disk is failing".into()) },
-            _ => store.run(job),
+            _ => {
+                self.stored_exp.extend(job.saves.iter().map(|save| (save.owner, save.state.exp)));
+                store.run(job)
+            }
         });
     }
 
     fn settle(&mut self) {
+        if !self.settling {
+            return;
+        }
         while self.engine.take_all_turns()
             || self.engine.next_timer().is_some_and(|at| at <= self.now)
         {

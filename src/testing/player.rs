@@ -232,7 +232,13 @@ impl Player<'_> {
         let mut bytes = std::mem::take(&mut client.outbox);
         let count = bytes.len().min(client.send_window.unwrap_or(usize::MAX));
         client.send_window = client.send_window.map(|window| window - count);
-        self.drive(|engine, session| engine.receive(session, bytes.drain(..count).as_slice()));
+        let by_websocket = client.by_websocket;
+        self.drive(|engine, session| match by_websocket {
+            true if bytes.is_empty() => {}
+            true if count < bytes.len() => engine.await_rest_of_message(session),
+            true => engine.receive_message(session, bytes.drain(..).as_slice()),
+            false => engine.receive(session, bytes.drain(..count).as_slice()),
+        });
         self.client_mut().outbox = bytes;
         self
     }
@@ -249,7 +255,7 @@ impl Player<'_> {
         &self.game.clients.all[self.index]
     }
 
-    fn client_mut(&mut self) -> &mut Client {
+    pub(super) fn client_mut(&mut self) -> &mut Client {
         &mut self.game.clients.all[self.index]
     }
 }

@@ -1,6 +1,6 @@
 //! Random scripts for the simulator: short ones that shrink, and long ones from a seed.
 
-use crate::model::{Deed, Script, Step, play};
+use crate::model::{Cut, Deed, Script, Step, play};
 use madang::Protocol;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -17,6 +17,7 @@ fn walk_or_cast() -> impl Strategy<Value = Deed> {
 }
 
 fn deed() -> impl Strategy<Value = Deed> {
+    let cut = prop_oneof![any::<u8>().prop_map(Cut::Sending), any::<u8>().prop_map(Cut::Receiving)];
     prop_oneof![
         80 => walk_or_cast(),
         20 => any::<[i8; 3]>().prop_map(Deed::Move),
@@ -26,7 +27,13 @@ fn deed() -> impl Strategy<Value = Deed> {
         2 => Just(Deed::ListRooms),
         8 => any::<bool>().prop_map(Deed::Ready),
         2 => Just(Deed::Chat),
-        8 => any::<bool>().prop_map(|dropped| Deed::Resume { dropped }),
+        1 => Just(Deed::Chatter),
+        6 => Just(Deed::Gain),
+        4 => Just(Deed::Reenter),
+        2 => any::<bool>().prop_map(|and_close| Deed::Provoke { and_close }),
+        10 => (any::<bool>(), vec(cut, 0..3)).prop_map(|(dropped, cuts)| Deed::Resume { dropped, cuts }),
+        2 => any::<bool>().prop_map(|write_fails| Deed::Quit { write_fails }),
+        2 => Just(Deed::Reset),
         3 => Just(Deed::Return),
         2 => Just(Deed::Disconnect),
         6 => (0..60u8).prop_map(Deed::ReadOnly),
@@ -42,7 +49,10 @@ fn deed() -> impl Strategy<Value = Deed> {
 fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         100 => any::<u8>().prop_map(|protocol| Step::Join { protocol }),
-        40 => Just(Step::Hello),
+        8 => Just(Step::Dial),
+        40 => any::<bool>().prop_map(|by_websocket| Step::Hello { by_websocket }),
+        3 => any::<u8>().prop_map(Step::Rush),
+        2 => Just(Step::DriveBy),
         600 => (any::<u8>(), deed()).prop_map(|(index, deed)| Step::Client(index, deed)),
         200 => Just(Step::Iterate),
         10 => prop_oneof![6 => Just(0), 1 => 1..3u8].prop_map(Step::Disk),
@@ -54,10 +64,21 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 fn script(steps: Range<usize>) -> impl Strategy<Value = Script> {
-    (any::<(bool, bool, [u8; 4])>(), vec(step(), steps)).prop_map(
-        |((arena, login, set_up), steps)| {
-            let [room_size, flush_budget, vision, monsters] = set_up;
-            Script { arena, login, room_size, flush_budget, vision, monsters, steps }
+    (any::<([bool; 4], [u8; 5])>(), vec(step(), steps)).prop_map(
+        |(([arena, login, moody, leaving], set_up), steps)| {
+            let [server_size, room_size, flush_budget, vision, monsters] = set_up;
+            Script {
+                arena,
+                login,
+                moody,
+                leaving,
+                server_size,
+                room_size,
+                flush_budget,
+                vision,
+                monsters,
+                steps,
+            }
         },
     )
 }
@@ -79,7 +100,9 @@ fn hundreds_of_clients_from_each_seed() {
     for seed in from.parse().unwrap()..to.parse().unwrap() {
         let script =
             script(1500..2500).new_tree(&mut TestRunner::new(config(seed))).unwrap().current();
-        let passed = std::panic::catch_unwind(|| play(&script, None)).is_ok();
+        let passed =
+            std::panic::catch_unwind(|| play(&script, script.leaving.then_some(Protocol::Mmo)))
+                .is_ok();
         assert!(passed, "replay it with SEEDS={seed}..{} cargo test --test it each_seed", seed + 1);
     }
 }
@@ -97,6 +120,9 @@ proptest! {
         let protocol = [Protocol::Mmo, Protocol::Mmo, Protocol::Basic, Protocol::Transform][which];
         script.arena &= protocol == Protocol::Mmo;
         script.login &= protocol == Protocol::Mmo;
+        script.leaving = false;
+        // A schema's client cannot say hello, so nobody waits for one.
+        script.steps.retain(|step| !matches!(step, Step::Dial));
         prop_assert_eq!(play(&script, Some(protocol)), play(&script, None));
     }
 
@@ -105,6 +131,6 @@ proptest! {
         let joins = [0, 0].map(|protocol| Step::Join { protocol });
         let rush = deeds.into_iter().flat_map(|(who, deed, ms)| [Step::Client(who, deed), Step::Wait { ms }, Step::Iterate]);
         let steps = joins.into_iter().chain(rush).collect();
-        play(&Script { arena: true, login: false, room_size: 1, flush_budget: 0, vision: 0, monsters: 0, steps }, None);
+        play(&Script { arena: true, login: false, moody: false, leaving: false, server_size: 0, room_size: 1, flush_budget: 0, vision: 0, monsters: 0, steps }, None);
     }
 }

@@ -1,9 +1,10 @@
 //! One simulated client: what it does, and what it has thereby given the server cause to do to it.
 
-use super::script::FLOOD_FRAMES;
-use super::{Deed, Script};
-use madang::testing::Game;
-use madang::{Cell, CloseReason, Direction, Move, Protocol, State, Vec3};
+use super::moody::PROVOCATION;
+use super::script::{CHAT_BURST, FLOOD_FRAMES, LONGEST_STALL_SECS};
+use super::{Cut, Deed, Script};
+use madang::testing::{Game, Hello, Notice};
+use madang::{Cell, CloseReason, Direction, Move, ObjectId, Protocol, State, Vec3};
 
 pub struct Client {
     pub name: String,
@@ -20,6 +21,11 @@ pub struct Client {
     is_writing: bool,
     /// Its experience and position when it last logged out, unless it may have played since.
     pub left_as: Option<(i32, Option<Vec3>)>,
+    /// The most experience that its account has had.
+    exp: i32,
+    /// The last resume token that it has read, and the player that it had when it was last connected.
+    token: String,
+    seat: Option<ObjectId>,
 }
 
 impl Client {
@@ -37,6 +43,9 @@ impl Client {
             is_reading,
             is_writing,
             left_as: None,
+            exp: 0,
+            token: String::new(),
+            seat: None,
         }
     }
 
@@ -52,9 +61,48 @@ impl Client {
         !self.is_rogue && self.is_reading && self.is_writing
     }
 
+    /// One whose connection has dropped is not heard, and its place is kept.
+    fn is_heard(&self) -> bool {
+        self.is_sound() && (!self.said_hello || self.offences.is_empty())
+    }
+
     pub fn log_in(&self, game: &mut Game) {
         let name = &self.name;
         game.join_as(name, self.listener).log_in(name).create_character(name).enter_as(name);
+    }
+
+    /// Says hello on the connection that it has just made.
+    pub fn greet(&self, game: &mut Game) {
+        let mut hello = Hello::default();
+        (hello.name, hello.resumable, hello.resume_token) =
+            (self.name.clone(), true, self.token.clone());
+        game.player(&self.name).hello(hello);
+    }
+
+    /// Notes what it could come back to, and checks that it has lost no progress.
+    pub fn take_stock(&mut self, game: &mut Game, script: &Script) {
+        self.note_seat(game);
+        let player = game.player(&self.name);
+        if let Some(object) = player.object().filter(|_| self.has_account(script) && !self.is_rogue)
+        {
+            assert!(object.stats.exp >= self.exp, "{} has lost experience", self.name);
+            self.exp = object.stats.exp;
+        }
+    }
+
+    /// One that has said hello, and reads all that it is sent, is told why it is closed.
+    pub fn check_goodbye(&self, game: &mut Game, notices: &[Notice]) {
+        if self.said_hello
+            && self.offences.is_empty()
+            && !self.is_rogue
+            && game.player(&self.name).closed().is_some()
+        {
+            assert!(
+                matches!(notices.last(), Some(Notice::Closing(_))),
+                "{} was not told why",
+                self.name
+            );
+        }
     }
 
     /// Nobody is closed, or left out of a room, but for a cause.
@@ -66,7 +114,10 @@ impl Client {
             None => {
                 player.object().is_some()
                     || self.may_be_outside
-                    || self.said_hello && mishaps.contains(&CloseReason::RoomsFull)
+                    || self.said_hello
+                        && [CloseReason::RoomsFull, CloseReason::RoomFailed]
+                            .iter()
+                            .any(|reason| mishaps.contains(reason))
             }
         };
         assert!(
@@ -105,6 +156,19 @@ impl Client {
                 self.offences.push(Disconnected);
                 player.disconnect();
             }
+            Deed::Reset => {
+                self.offences.push(ConnectionLost);
+                player.reset();
+            }
+            Deed::Gain => {
+                if let Some(id) = player.object().map(|object| object.id()) {
+                    player.arrange(|room| room.gain_exp(id, 3));
+                }
+            }
+            Deed::Reenter => {
+                self.may_be_outside = true;
+                player.leave().enter_as(&self.name);
+            }
             Deed::ReadOnly(bytes) => {
                 self.offences.extend([SlowReader, Stalled, OutputPressure]);
                 self.is_reading = false;
@@ -118,11 +182,11 @@ impl Client {
             }
             Deed::WriteAll => (self.is_writing, _) = (true, player.write_only(None)),
             Deed::Flood => {
-                // One whose connection has dropped is not heard, and its place is kept.
-                let is_heard = self.is_sound() && (!self.said_hello || self.offences.is_empty());
+                let is_heard = self.is_heard();
                 self.offences.push(Flood);
-                // Enough even just after the longest stall, when more may have piled up.
-                player.send(&self.frame(99, &[]).repeat(8 * FLOOD_FRAMES + 1));
+                // Enough even just after a stall, when more may have piled up.
+                let frames = (1 + LONGEST_STALL_SECS as usize) * FLOOD_FRAMES + 1;
+                player.send(&self.frame(99, &[]).repeat(frames));
                 assert!(
                     !is_heard || player.object().is_none(),
                     "{} floods, and plays on",
@@ -139,19 +203,103 @@ impl Client {
             Deed::CreateRoom { capacity, locked, arena } => {
                 let (rules, password) =
                     (if arena { "arena" } else { "roam" }, if locked { "pw" } else { "" });
+                self.may_be_outside = true;
                 player.leave().create_room("", rules, (capacity % 2).into(), password);
             }
             Deed::ListRooms => _ = player.list_rooms(Default::default()),
             Deed::Ready(ready) => _ = player.ready(ready),
             Deed::Chat => _ = player.chat("hi"),
-            Deed::Resume { dropped } => {
-                if dropped {
-                    player.disconnect();
-                }
-                (self.may_be_outside, self.is_reading, self.is_writing) = (true, true, true);
-                game.resume(&self.name);
+            Deed::Chatter => self.chatter(game),
+            Deed::Provoke { and_close } => {
+                self.offences.extend(and_close.then_some(Disconnected));
+                game.at_once(|game| {
+                    game.player(&self.name).chat(PROVOCATION);
+                    if and_close {
+                        game.player(&self.name).disconnect();
+                    }
+                });
             }
+            Deed::Resume { dropped, ref cuts } => self.resume(game, dropped, cuts),
+            Deed::Quit { write_fails } => self.quit(game, write_fails),
             Deed::Follow(_) | Deed::Return => unreachable!("these involve more than one client"),
+        }
+    }
+
+    fn chatter(&mut self, game: &mut Game) {
+        const LINES: u64 = 18;
+        let is_heard = self.is_heard() && game.player(&self.name).closed().is_none();
+        let before = game.counters().invalid_packets;
+        self.may_be_outside = true;
+        for _ in 0..LINES / 3 {
+            game.player(&self.name).chat("1").chat("2").chat("3").leave().join_any("");
+        }
+        let refused = game.counters().invalid_packets - before;
+        let is_limited = refused >= LINES - CHAT_BURST - LONGEST_STALL_SECS;
+        let has_ended = game.player(&self.name).object().is_none();
+        assert!(
+            is_limited || !is_heard || has_ended,
+            "{} has a new limit with each seat",
+            self.name
+        );
+    }
+
+    fn quit(&mut self, game: &mut Game, write_fails: bool) {
+        let is_heard = self.is_heard();
+        self.note_seat(game);
+        if write_fails {
+            game.player(&self.name).list_rooms(Default::default()).break_writes();
+            while game.iterate() {}
+        }
+        self.offences.extend([CloseReason::Disconnected, CloseReason::ConnectionLost]);
+        game.player(&self.name).leave().disconnect();
+        assert!(!(is_heard && self.has_seat(game)), "{} has quit, and its player stays", self.name);
+    }
+
+    fn resume(&mut self, game: &mut Game, dropped: bool, cuts: &[Cut]) {
+        self.note_seat(game);
+        if dropped {
+            game.player(&self.name).disconnect();
+        }
+        for cut in cuts.iter().take(6) {
+            let mut player = game.dial(&self.name, Protocol::Mmo);
+            match *cut {
+                Cut::Sending(bytes) => player.write_only(Some(usize::from(bytes % 64))),
+                Cut::Receiving(bytes) => player.read_only(Some(usize::from(bytes % 128))),
+            };
+            self.greet(game);
+            while game.iterate() {}
+            if !game.player(&self.name).resume_token().is_empty() {
+                self.note_seat(game);
+            }
+            game.player(&self.name).reset();
+        }
+        let kept =
+            self.seat.filter(|_| self.has_seat(game) && !self.token.is_empty() && !self.is_rogue);
+        game.dial(&self.name, Protocol::Mmo);
+        self.greet(game);
+        self.seat = game.player(&self.name).object().map(|object| object.id());
+        assert!(kept.is_none() || self.seat == kept, "{} could not resume", self.name);
+        if self.seat.is_none() {
+            self.token.clear();
+        }
+        self.offences.clear();
+        (self.may_be_outside, self.is_reading, self.is_writing) = (true, true, true);
+    }
+
+    fn has_seat(&self, game: &Game) -> bool {
+        game.rooms()
+            .concat()
+            .iter()
+            .any(|object| Some(object.id()) == self.seat && object.name == self.name)
+    }
+
+    fn note_seat(&mut self, game: &mut Game) {
+        let player = game.player(&self.name);
+        if player.closed().is_none() {
+            self.seat = player.object().map(|object| object.id());
+        }
+        if !player.resume_token().is_empty() {
+            self.token = player.resume_token().into();
         }
     }
 

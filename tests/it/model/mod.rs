@@ -3,15 +3,17 @@
 //! see. Seeds, proptest and the `session` fuzz target all drive it.
 
 mod client;
+mod moody;
 mod referee;
 mod script;
 mod views;
 
-pub use script::{Deed, Script, Step};
+pub use script::{Cut, Deed, Script, Step};
 
 use client::Client;
-use madang::testing::{Disk, Game};
-use madang::{CloseReason, Map, Protocol};
+use madang::testing::{Disk, Game, Notice};
+use madang::{CloseReason, Map, Protocol, Server};
+use moody::Moody;
 use referee::Referee;
 use std::time::Duration;
 
@@ -38,6 +40,7 @@ struct Run<'a> {
     clients: Vec<Client>,
     disk: Disk,
     elapsed: Duration,
+    passers: usize,
     /// What has befallen the server as a whole, and may have closed anyone who was coming in.
     mishaps: Vec<CloseReason>,
 }
@@ -45,18 +48,26 @@ struct Run<'a> {
 /// Checks a script, and returns the bytes that each client was sent. Clients of `by_schema` are
 /// served by `--schema` with that protocol's `.proto` file.
 pub fn play(script: &Script, by_schema: Option<Protocol>) -> Vec<Vec<u8>> {
-    let schema = by_schema.map(|protocol| format!("schema = 'proto/{protocol}.proto'\n"));
+    let schema = by_schema.map(|protocol| {
+        let can_leave = script.leaving && protocol == Protocol::Mmo;
+        let bind = if can_leave { "bind = { C_LeaveRoom = 'C_LeaveGame' }\n" } else { "" };
+        format!("schema = 'proto/{protocol}.proto'\n{bind}")
+    });
     let map: Map = MAP.parse().unwrap();
-    let game = Game::on_map(&(schema.unwrap_or_default() + &script.config()), map.clone());
-    let (clients, elapsed, mishaps) = Default::default();
-    let mut run = Run { script, by_schema, game, clients, disk: Disk::Working, elapsed, mishaps };
-    let referee = Referee::new(script, map);
+    let server = if script.moody { Server::new().rules("roam", || Moody) } else { Server::new() };
+    let mut game =
+        Game::of_on_map(server, &(schema.unwrap_or_default() + &script.config()), map.clone());
+    if script.moody {
+        game.allow_panics();
+    }
+    let (clients, elapsed, passers, mishaps) = Default::default();
+    let mut run =
+        Run { script, by_schema, game, clients, disk: Disk::Working, elapsed, passers, mishaps };
+    let mut referee = Referee::new(script, map);
     run.game.set_flushing(false);
-    for (number, step) in script.steps.iter().enumerate() {
+    for step in &script.steps {
         run.take(step);
-        if number % (script.steps.len() / 300 + 1) == 0 {
-            referee.inspect(&run.game);
-        }
+        referee.inspect(&run.game);
     }
 
     run.game.set_disk(Disk::Working);
@@ -68,12 +79,15 @@ pub fn play(script: &Script, by_schema: Option<Protocol>) -> Vec<Vec<u8>> {
     run.note_mishaps();
     let elapsed = run.elapsed;
     run.wait(SETTLING);
+    run.note_mishaps();
     referee.inspect(&run.game);
     let Run { mut game, clients, mishaps, .. } = run;
     views::check(&mut game, &clients, script.vision(), true);
     for client in &clients {
         client.check_fate(&mut game, &mishaps);
-        referee.review(client, &game.player(&client.name).take_notices(), elapsed);
+        let notices = game.player(&client.name).take_notices();
+        client.check_goodbye(&mut game, &notices);
+        referee.review(client, &notices, elapsed);
     }
     game.drop_all();
     game.advance(SETTLING);
@@ -91,30 +105,35 @@ impl Run<'_> {
                 } else {
                     PROTOCOLS[usize::from(protocol % 6)]
                 };
-                let listener =
-                    if self.by_schema == Some(protocol) { Protocol::Schema } else { protocol };
-                let client = Client::new(self.clients.len(), protocol, listener, false);
+                let client =
+                    Client::new(self.clients.len(), protocol, self.listener(protocol), false);
                 client.log_in(&mut self.game);
                 self.clients.push(client);
             }
-            Step::Hello => {
-                let client = Client::new(self.clients.len(), Protocol::Mmo, Protocol::Mmo, true);
-                self.game.hello(&client.name).join_any("");
+            Step::Dial => {
+                let client = Client::new(self.clients.len(), Protocol::Mmo, Protocol::Mmo, false);
+                let name = &client.name;
+                let mut player = self.game.dial(name, Protocol::Mmo);
+                if self.script.login {
+                    player.log_in(name).create_character(name).enter_as(name);
+                }
                 self.clients.push(client);
             }
+            Step::Hello { by_websocket } => self.hello(by_websocket),
+            Step::Rush(count) => self.rush(count % 6),
+            Step::DriveBy => self.drive_by(),
             Step::Client(..) if self.clients.is_empty() => {}
             Step::Client(index, ref deed) => {
                 // The newest, since the oldest have mostly gone.
                 let pick =
                     |index: u8| self.clients.len() - 1 - usize::from(index) % self.clients.len();
+                let actor = pick(index);
                 match *deed {
-                    Deed::Follow(other) => self.follow(pick(index), pick(other)),
-                    Deed::Return => self.come_back(pick(index)),
-                    _ => {
-                        let index = pick(index);
-                        self.clients[index].act(&mut self.game, deed)
-                    }
+                    Deed::Follow(other) => self.follow(actor, pick(other)),
+                    Deed::Return => self.come_back(actor),
+                    _ => self.clients[actor].act(&mut self.game, deed),
                 }
+                self.clients[actor].take_stock(&mut self.game, self.script);
             }
             Step::Disk(state) => {
                 self.disk = [Disk::Working, Disk::Stalled, Disk::Failing][usize::from(state % 3)];
@@ -123,15 +142,14 @@ impl Run<'_> {
             Step::Iterate => _ = self.game.iterate(),
             Step::Wait { ms } => self.wait(Duration::from_millis(ms.into())),
             Step::Jump { tenths, wall_secs } => {
-                let time = Duration::from_millis(u64::from(tenths % 64) * 100);
-                self.elapsed += time;
-                self.game.skip(time);
+                self.stall(Duration::from_millis(u64::from(tenths % 64) * 100));
                 self.game.shift_wall_clock(i64::from(wall_secs) * 1000);
-                self.mishaps.push(CloseReason::StoreFailed);
             }
             Step::WrapIds(count) => self.game.wrap_ids_after(count.into()),
             Step::Checkpoint => {
                 self.game.set_flushing(true);
+                // So that a room's status is told, if that had to wait.
+                self.wait(Duration::from_millis(40));
                 self.game.audit();
                 views::check(&mut self.game, &self.clients, self.script.vision(), false);
                 self.game.set_flushing(false);
@@ -140,12 +158,103 @@ impl Run<'_> {
         self.note_mishaps();
     }
 
+    fn listener(&self, protocol: Protocol) -> Protocol {
+        if self.by_schema == Some(protocol) { Protocol::Schema } else { protocol }
+    }
+
+    fn hello_client(&self) -> Client {
+        let mut client = Client::new(self.clients.len(), Protocol::Mmo, Protocol::Mmo, true);
+        client.may_be_outside =
+            self.script.moody && self.clients.len() % moody::BANNED == moody::BANNED - 1;
+        client
+    }
+
+    fn hello(&mut self, by_websocket: bool) {
+        let (mut client, game) = (self.hello_client(), &mut self.game);
+        let players =
+            |game: &Game| game.audit().iter().map(|(info, _)| info.players).sum::<usize>();
+        // Others may be about to enter.
+        game.at_once(|_| {});
+        let before = players(game);
+        let dial = if by_websocket { Game::dial_websocket } else { Game::dial };
+        dial(game, &client.name, Protocol::Mmo);
+        assert!(players(game) <= before, "{} is in a room before its hello", client.name);
+        client.greet(game);
+
+        let has_a_seat = |(info, _): &(&madang::RoomInfo, _)| {
+            info.rules == "roam" && !info.locked && info.players < info.capacity
+        };
+        let (rooms, is_welcome) = (game.census().0, game.audit().iter().any(has_a_seat));
+        game.player(&client.name).join_any("");
+        assert!(
+            !is_welcome || client.may_be_outside || game.census().0 <= rooms,
+            "{} was not offered a room",
+            client.name
+        );
+        client.take_stock(game, self.script);
+        self.clients.push(client);
+    }
+
+    fn rush(&mut self, count: u8) {
+        let first = self.clients.len();
+        (0..count).for_each(|_| self.clients.push(self.hello_client()));
+        self.game.at_once(|game| {
+            for client in &self.clients[first..] {
+                game.dial(&client.name, Protocol::Mmo);
+                client.greet(game);
+                game.player(&client.name).join_any("").ready(true);
+            }
+        });
+        self.clients[first..]
+            .iter_mut()
+            .for_each(|client| client.take_stock(&mut self.game, self.script));
+    }
+
+    fn drive_by(&mut self) {
+        if !self.script.login || self.disk != Disk::Working {
+            return;
+        }
+        let name = &format!("passer {}", self.passers);
+        self.passers += 1;
+        let listener = self.listener(Protocol::Mmo);
+        self.game.join_as(name, listener).log_in(name).create_character(name).disconnect();
+        self.note_mishaps();
+        self.game.set_flushing(true);
+        let was_let_in = self.game.player(name).closed() == Some(CloseReason::Disconnected);
+        let notices = self.game.join_as(name, listener).log_in(name).disconnect().take_notices();
+        if let [.., Notice::LoggedIn(Some(characters))] = &notices[..] {
+            assert_eq!(
+                characters.len(),
+                usize::from(was_let_in),
+                "{name} was closed before it was served"
+            );
+        }
+        self.game.set_flushing(false);
+    }
+
+    fn stall(&mut self, time: Duration) {
+        use CloseReason::*;
+        let timeouts = [UnfinishedFrame, Stalled, NotResumed, NoPong, NoLogin, StoreFailed];
+        self.game.set_flushing(true);
+        let before = self.game.closes(&timeouts);
+        self.elapsed += time;
+        self.game.skip(time);
+        self.game.set_flushing(true);
+        assert_eq!(
+            self.game.closes(&timeouts),
+            before,
+            "somebody was closed for the server's stall"
+        );
+        self.game.set_flushing(false);
+    }
+
     fn note_mishaps(&mut self) {
         let (rooms, sessions) = self.game.census();
         let mishaps = [
             (self.disk != Disk::Working, CloseReason::StoreFailed),
-            (rooms == script::MAX_ROOMS, CloseReason::RoomsFull),
-            (sessions >= script::MAX_CONNECTIONS, CloseReason::ServerFull),
+            (rooms == self.script.max_rooms(), CloseReason::RoomsFull),
+            (sessions >= self.script.max_connections(), CloseReason::ServerFull),
+            (self.game.counters().room_failures > 0, CloseReason::RoomFailed),
         ];
         for (is_so, reason) in mishaps {
             if is_so && !self.mishaps.contains(&reason) {

@@ -12,15 +12,20 @@ const FAR_SIDE: i32 = 4;
 pub struct Referee<'a> {
     script: &'a Script,
     map: Map,
+    stored_exp: HashMap<i64, i32>,
 }
 
 impl Referee<'_> {
     pub fn new(script: &Script, map: Map) -> Referee<'_> {
-        Referee { script, map }
+        Referee { script, map, stored_exp: HashMap::new() }
     }
 
     /// Checks the truth as it stands.
-    pub fn inspect(&self, game: &Game) {
+    pub fn inspect(&mut self, game: &Game) {
+        for (owner, exp) in game.stored_exp() {
+            let before = self.stored_exp.insert(owner, exp);
+            assert!(before <= Some(exp), "the stored progress of {owner} has gone backwards");
+        }
         let mut numbers = HashSet::new();
         for (info, room) in game.audit() {
             let players = room.iter().filter(|object| object.id().is_player()).count();

@@ -1,14 +1,21 @@
 //! A set-up, and what its clients and its surroundings do. Any value of any field is valid.
 
-pub const MAX_ROOMS: usize = 60;
-pub const MAX_CONNECTIONS: usize = 220;
 pub const FLOOD_FRAMES: usize = 1000;
+pub const CHAT_BURST: u64 = 3;
+/// The longest that a [`Step::Jump`] stands still, rounded up.
+pub const LONGEST_STALL_SECS: u64 = 7;
 
 #[derive(Clone, Debug, arbitrary::Arbitrary)]
 pub struct Script {
     /// The default rules. A client that says hello may ask for the others.
     pub arena: bool,
     pub login: bool,
+    /// Whether `roam` is one that turns some players away, and panics.
+    pub moody: bool,
+    /// Whether `mmo` clients that are served by a schema can leave their room.
+    pub leaving: bool,
+    /// How many connections and rooms the server takes.
+    pub server_size: u8,
     pub room_size: u8,
     pub flush_budget: u8,
     pub vision: u8,
@@ -21,8 +28,16 @@ pub enum Step {
     Join {
         protocol: u8,
     },
+    /// An `mmo` client that sends nothing, and is waited for.
+    Dial,
     /// Connects, says hello, and joins any room.
-    Hello,
+    Hello {
+        by_websocket: bool,
+    },
+    /// Several do that in one iteration, and have to wait in line.
+    Rush(u8),
+    /// Logs in, makes a character and hangs up, all before the store has answered.
+    DriveBy,
     Client(u8, Deed),
     Iterate,
     /// Has the store work, stall or fail.
@@ -62,10 +77,28 @@ pub enum Deed {
     ListRooms,
     Ready(bool),
     Chat,
-    /// Drops the connection, or leaves it looking alive, and comes back on another.
+    /// Chats too much, and changes seats in between.
+    Chatter,
+    /// Gains experience.
+    Gain,
+    /// Leaves, and enters as its character again.
+    Reenter,
+    /// Makes moody rules panic, perhaps with a close in the same write.
+    Provoke {
+        and_close: bool,
+    },
+    /// Drops the connection, or leaves it looking alive, and comes back on another, after some
+    /// tries that are cut off.
     Resume {
         dropped: bool,
+        cuts: Vec<Cut>,
     },
+    /// Leaves and closes, perhaps with a write to it failing before that is read.
+    Quit {
+        write_fails: bool,
+    },
+    /// Loses its link wherever its reads and writes have got to.
+    Reset,
     /// Logs in again on another connection, and must find its player as it left it.
     Return,
     Disconnect,
@@ -81,7 +114,22 @@ pub enum Deed {
     Bytes(Vec<u8>),
 }
 
+/// A link that drops after so many bytes.
+#[derive(Clone, Copy, Debug, arbitrary::Arbitrary)]
+pub enum Cut {
+    Sending(u8),
+    Receiving(u8),
+}
+
 impl Script {
+    pub fn max_connections(&self) -> usize {
+        [220, 220, 220, 25, 6][usize::from(self.server_size % 5)]
+    }
+
+    pub fn max_rooms(&self) -> usize {
+        [60, 60, 2][usize::from(self.server_size % 3)]
+    }
+
     pub fn room_size(&self) -> usize {
         [1, 2, 3, 5, 8, 30][usize::from(self.room_size % 6)]
     }
@@ -112,8 +160,11 @@ impl Script {
              flood_secs = 1
              max_output_bytes = 8000
              max_total_output_bytes = 40_000
-             max_rooms = {MAX_ROOMS}
-             max_connections = {MAX_CONNECTIONS}",
+             chats_per_sec = 1
+             chat_burst = {CHAT_BURST}
+             work_budget_bytes = 300
+             max_rooms = {}
+             max_connections = {}",
             if self.arena { "arena" } else { "roam" },
             if self.login { "login" } else { "on-connect" },
             self.room_size(),
@@ -121,6 +172,8 @@ impl Script {
             self.monsters % 4,
             self.vision().map(|range| format!("vision = {range}")).unwrap_or_default(),
             if self.arena { "mmo" } else { "envelope" },
+            self.max_rooms(),
+            self.max_connections(),
         )
     }
 }

@@ -38,12 +38,12 @@ pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>, at_rest: 
         if let Some(told) = player.room().cloned() {
             let truth = player.arrange(|room| {
                 (
-                    room.info().id,
+                    room.info().clone(),
                     room.host(),
                     room.players().into_iter().filter(|&id| room.is_ready(id)).collect(),
                 )
             });
-            assert_eq!((told.info.id, told.host, BTreeSet::from_iter(told.ready)), truth);
+            assert_eq!((told.info, told.host, BTreeSet::from_iter(told.ready)), truth);
         }
         assert_eq!(player.room().is_some(), *said_hello);
     }
