@@ -1,5 +1,6 @@
 //! `roam`: players go where they say they go.
 
+use super::departed::Departed;
 use madang::{Move, ObjectId, Room, Rules, Time};
 use rustc_hash::FxHashMap;
 use std::time::Duration;
@@ -12,11 +13,12 @@ pub struct Roam {
     max_speed: Option<f32>,
     /// Each player's time for travel that was left, and when.
     saved: FxHashMap<ObjectId, (Duration, Time)>,
+    departed: Departed<(Duration, Time)>,
 }
 
 impl Roam {
     pub fn new(max_speed: Option<f32>) -> Roam {
-        Roam { max_speed, saved: FxHashMap::default() }
+        Roam { max_speed, saved: FxHashMap::default(), departed: Departed::default() }
     }
 }
 
@@ -42,7 +44,15 @@ impl Rules for Roam {
         }
     }
 
-    fn on_leave(&mut self, _: &mut Room, player: ObjectId) {
-        self.saved.remove(&player);
+    fn on_enter(&mut self, room: &mut Room, player: ObjectId) {
+        if let Some(saved) = self.departed.take(room, player) {
+            self.saved.insert(player, saved);
+        }
+    }
+
+    fn on_leave(&mut self, room: &mut Room, player: ObjectId) {
+        if let Some(saved) = self.saved.remove(&player) {
+            self.departed.keep(room, player, saved, room.now() + MAX_SAVED);
+        }
     }
 }

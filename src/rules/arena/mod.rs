@@ -7,16 +7,18 @@ mod walker;
 
 pub use settings::{MonsterSettings, Settings, Spawn};
 
+use super::departed::Departed;
 use combat::Arrow;
 use madang::{Cell, GameObject, Kind, Move, ObjectId, Pose, Room, Rules, Time, Timer};
 use monster::Mind;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-use walker::Walker;
+use walker::{CATCH_UP, Walker};
 
 pub struct Arena {
     settings: Rc<Settings>,
     players: FxHashMap<ObjectId, Player>,
+    departed: Departed<Player>,
     arrows: FxHashMap<ObjectId, Arrow>,
     /// The monsters that are awake. One that sleeps has no entry and no timer.
     minds: FxHashMap<ObjectId, Mind>,
@@ -33,8 +35,8 @@ struct Player {
 
 impl Arena {
     pub fn new(settings: Rc<Settings>) -> Arena {
-        let (players, arrows, minds) = Default::default();
-        Arena { settings, players, arrows, minds, deaths: 0 }
+        let (players, departed, arrows, minds) = Default::default();
+        Arena { settings, players, departed, arrows, minds, deaths: 0 }
     }
 
     /// Stands a player on a free cell, if there is one: the nearest to `home`, if it has that.
@@ -61,12 +63,19 @@ impl Rules for Arena {
     }
 
     fn on_enter(&mut self, room: &mut Room, player: ObjectId) {
-        self.players.insert(player, Player::default());
+        self.players.insert(player, self.departed.take(room, player).unwrap_or_default());
         self.wake_monsters_near(room, player);
     }
 
-    fn on_leave(&mut self, _: &mut Room, player: ObjectId) {
-        self.players.remove(&player);
+    fn on_leave(&mut self, room: &mut Room, id: ObjectId) {
+        let Some(Player { walker, cooldowns }) = self.players.remove(&id) else { return };
+        let rested_at = cooldowns.values().copied().fold(room.now() + CATCH_UP, Time::max);
+        self.departed.keep(
+            room,
+            id,
+            Player { walker: walker.with_its_pace_alone(), cooldowns },
+            rested_at,
+        );
     }
 
     fn is_step(&self, room: &Room, id: ObjectId, change: Move) -> bool {

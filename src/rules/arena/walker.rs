@@ -5,8 +5,8 @@ use std::time::Duration;
 
 /// Steps are allowed this much faster than a player's speed, for clocks that differ.
 const PACE_MARGIN: f64 = 1.5;
-/// A connection that stalled may catch up on this many seconds of steps.
-const CATCH_UP_SECS: f32 = 2.0;
+/// A connection that stalled may catch up on the steps of this long.
+pub const CATCH_UP: Duration = Duration::from_secs(2);
 
 const MIN_PUT_BACK_GAP: Duration = Duration::from_millis(500);
 /// How long a client that lost a race for a cell has to walk on, before it is put back.
@@ -29,6 +29,10 @@ pub struct Walker {
 }
 
 impl Walker {
+    pub fn with_its_pace_alone(self) -> Walker {
+        Walker { pace: self.pace, ..Walker::default() }
+    }
+
     /// Whether a move is to the next cell, and within the pace.
     pub fn may_step(&self, room: &Room, id: ObjectId, change: Move) -> bool {
         let (Some(player), Some(to)) = (room.object(id), change.position) else { return false };
@@ -117,5 +121,5 @@ impl Walker {
 
 fn pace_of(player: &GameObject) -> Rate {
     let speed = player.stats.speed;
-    Rate::new(PACE_MARGIN * f64::from(speed), (CATCH_UP_SECS * speed).ceil() as u32)
+    Rate::new(PACE_MARGIN * f64::from(speed), (CATCH_UP.as_secs_f32() * speed).ceil() as u32)
 }
