@@ -7,7 +7,7 @@ mod rules;
 
 use crate::lobby::{errors, room_of};
 use crate::ms;
-use madang::testing::{Game, Notice};
+use madang::testing::{Game, Hello, Notice};
 use madang::{
     Cell, CloseReason, ErrorCode, GameObject, Kind, Move, ObjectId, Protocol, Room, Rules, Server,
     Timer,
@@ -149,4 +149,27 @@ fn a_room_that_turns_one_player_away_is_still_offered_to_the_next() {
     assert_eq!(room_of(game.hello("picky").join_any("")), rooms[1]);
     assert_eq!(room_of(game.hello("next").join_any("")), rooms[0]);
     assert_eq!(game.rooms().len(), 2);
+}
+
+#[test]
+fn a_close_right_behind_a_panic_finds_its_room_gone() {
+    for hook in ["size", "leave"] {
+        let mut game = Game::of(Server::new().rules("faulty", Faulty::default), "");
+        game.allow_panics();
+        game.hello("elsewhere").create_room("", "", 0, "secret");
+        game.hello("other").join_any("");
+        game.connect("faulty", Protocol::Mmo).hello(named(hook)).join_any("");
+        game.at_once(|game| {
+            game.player("faulty").chat(hook).disconnect();
+            game.player("other").disconnect();
+            game.resume("other").disconnect();
+        });
+        assert_eq!((game.counters().room_failures, game.audit().len(), game.census().1), (1, 1, 1));
+    }
+}
+
+fn named(name: &str) -> Hello {
+    let mut hello = Hello::default();
+    hello.name = name.into();
+    hello
 }

@@ -12,9 +12,13 @@ fn pair() -> Game {
 }
 
 fn resumes_with(game: &mut Game, token: &str) -> bool {
+    game.dial("stranger", Protocol::Mmo).hello(hello_with(token)).me().is_some()
+}
+
+fn hello_with(token: &str) -> Hello {
     let mut hello = Hello::default();
-    hello.resume_token = token.into();
-    game.connect("stranger", Protocol::Mmo).hello(hello).me().is_some()
+    (hello.resumable, hello.resume_token) = (true, token.into());
+    hello
 }
 
 #[test]
@@ -76,4 +80,48 @@ fn only_a_drop_keeps_a_place_and_only_for_one_who_asked() {
     game.player("a").send(&[0; 4]);
     game.connect("c", Protocol::Mmo).hello(Hello::default()).join_any("").disconnect();
     assert_eq!(game.player("b").view().count(), 1);
+}
+
+#[test]
+fn a_token_holds_however_many_answers_to_it_are_lost() {
+    let mut game = pair();
+    let token = game.player("a").disconnect().resume_token().to_owned();
+    for bytes in 0..10 {
+        // A frame that is sent before the answer has left proves nothing.
+        game.dial("a", Protocol::Mmo)
+            .read_only(Some(bytes))
+            .hello(hello_with(&token))
+            .chat("hi")
+            .reset();
+        game.advance(ms(20_000));
+    }
+    assert!(resumes_with(&mut game, &token));
+    assert_eq!(game.rooms()[0].len(), 2);
+}
+
+#[test]
+fn a_hello_that_was_held_up_does_not_spoil_the_token_of_a_later_one() {
+    let mut game = pair();
+    let token = game.player("a").disconnect().resume_token().to_owned();
+    game.resume("a");
+    game.dial("held up", Protocol::Mmo).hello(hello_with(&token)).reset();
+    assert!(game.resume("a").me().is_some());
+}
+
+#[test]
+fn its_own_place_never_counts_against_one_who_resumes() {
+    let full = ["room_size = 2\nlimits.max_rooms = 1", "limits.max_connections = 2"];
+    for (config, dropped) in full.into_iter().flat_map(|config| [(config, true), (config, false)]) {
+        let mut game = Game::new(config);
+        let id = game.hello("a").join_any("").id();
+        game.hello("b").join_any("");
+        let token = game.player("a").read_only(Some(0)).resume_token().to_owned();
+        if dropped {
+            game.player("a").reset();
+        }
+        game.dial("a", Protocol::Mmo);
+        game.advance(ms(900));
+        assert_eq!(game.player("a").hello(hello_with(&token)).id(), id, "{config}");
+        game.audit();
+    }
 }

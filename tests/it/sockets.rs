@@ -133,3 +133,33 @@ fn a_signal_flushes_what_was_held_and_exits_cleanly() {
         server.await_log("stopped after 1 sessions");
     }
 }
+
+const RESUMABLE_HELLO_AND_JOIN: &str = "0800 6400 08012001  0400 7100";
+const LEAVE_ROOM: &str = "0400 7200";
+
+#[test]
+fn players_who_leave_and_reset_their_connections_at_once_keep_no_seat() {
+    let server = Server::start("rules = 'roam'");
+    let enter = || {
+        let mut client = server.connect();
+        client.send(&bytes(RESUMABLE_HELLO_AND_JOIN));
+        client.await_frame(0);
+        client
+    };
+    let mut watcher = enter();
+    // Each has unread output, so closing it is a reset, and writes to it fail.
+    for mut leaver in [(); 40].map(|()| enter()) {
+        leaver.send(&bytes(LEAVE_ROOM));
+    }
+    (0..40).for_each(|_| _ = watcher.await_frame(3));
+}
+
+#[test]
+fn input_that_waits_for_the_store_is_read_on_afterwards() {
+    let server =
+        Server::start("entry = 'login'\nrules = 'roam'\ndb = 'off'\nlimits.read_budget_bytes = 9");
+    let mut client = server.connect();
+    client.send(&bytes("0700 0b00 0a0161  0700 0e00 0a0141  0700 0d00 0a0141  0800 0400 0a021801"));
+    client.0.shutdown(Shutdown::Write).unwrap();
+    assert_eq!([(); 7].map(|()| client.frame().0), [10, 12, 15, 0, 2, 5, 1]);
+}
