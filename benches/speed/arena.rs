@@ -38,7 +38,7 @@ pub fn crowd(args: &Args) -> Result<()> {
     std::fs::write(&settings, config(5000))?;
     let madang = Side {
         server: format!("--config {} --map {}", settings.display(), map.display()),
-        bots: format!("--map {} --clients 5000 --hz 5 --warmup 2", map.display()),
+        bots: format!("--map {} --clients 5000 --at-once 500 --hz 5 --warmup 2", map.display()),
     };
     Comparison { madang, ..Comparison::relay("pdl", 4000, 10) }.run(args)
 }

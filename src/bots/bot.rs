@@ -28,14 +28,14 @@ impl Bot {
         room: Option<u32>,
         redirects: u32,
     ) -> Bot {
-        let wish = |id| match id {
+        let target = |id| match id {
             0 => JoinTarget::Any { rules: String::new() },
             _ => JoinTarget::Room { id: RoomId(id), password: String::new() },
         };
         let greeting = match room {
             Some(id) => vec![
                 Action::Hello(Hello { name: name.clone(), ..Hello::default() }),
-                Action::Join(wish(id)),
+                Action::Join(target(id)),
             ],
             None => vec![Action::Init(name.clone())],
         };
