@@ -1,10 +1,7 @@
 //! Saved players: a [`Job`] goes in, and a [`Done`] comes back.
 
 mod redis;
-mod schema;
 mod sqlite;
-#[cfg(test)]
-mod tests;
 
 pub use self::redis::RedisStore;
 pub use sqlite::Sqlite;

@@ -1,7 +1,10 @@
 //! The store as one SQLite file.
 
+mod schema;
+#[cfg(test)]
+mod tests;
+
 use super::Store;
-use super::schema::{self, STEPS};
 use crate::engine::job::{
     Account, AccountKey, AccountKind, Answer, Job, Lease, Outcome, Owner, Query, Record, Save,
     Saved,
@@ -11,6 +14,7 @@ use anyhow::Context;
 use rusqlite::{
     Connection, OpenFlags, OptionalExtension, Result, Row, TransactionBehavior, params,
 };
+use schema::STEPS;
 use std::path::Path;
 use std::time::Duration;
 
