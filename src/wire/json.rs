@@ -5,7 +5,7 @@
 //! for its room, like any other encoding.
 
 use super::catalog::{Catalog, to_json};
-use super::{Codec, Frame, Framing, Malformed, Profile, Reply, Request};
+use super::{Codec, Frame, Framing, Malformed, Profile, Reply, Request, surrogates};
 use crate::world::Event;
 use prost::Message;
 use prost_reflect::DynamicMessage;
@@ -34,7 +34,7 @@ impl Json {
     /// The frame that a client's text stands for, or what is wrong with it.
     pub fn to_frame(&self, text: &str) -> Result<Vec<u8>, String> {
         // The parser's own words would quote the text, which may hold a token.
-        let Packet { r#type, data } = serde_json::from_str(text)
+        let Packet { r#type, data } = serde_json::from_str(&surrogates::replace_lone(text))
             .map_err(|_| r#"a message is not {"type": ..., "data": ...}"#)?;
         let mut frame = Vec::new();
         let Some((id, message)) =

@@ -15,6 +15,7 @@ mod protobuf;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod surrogates;
 mod transform;
 
 pub use catalog::plain;

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod directory;
+mod json;
 mod players;
 
 use crate::process::{PATIENCE, Server, signal};
