@@ -1,8 +1,8 @@
 //! `madang import`: copies a SQLite file's players into Redis.
 
 use crate::link::Link;
-use crate::store::{RedisStore, Sqlite};
-use anyhow::{Context, Result, ensure};
+use crate::store::{Imported, RedisStore, Sqlite};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::path::PathBuf;
 
 /// Accounts in one script. Redis does nothing else while one runs.
@@ -21,16 +21,24 @@ pub struct Options {
 pub fn run(Options { db, redis }: Options) -> Result<()> {
     let file = Sqlite::read_only(&db).with_context(|| format!("cannot read {}", db.display()))?;
     let mut store = RedisStore::new(Link::new(&redis).context("--redis")?);
-    let (mut after, mut total, mut copied, mut refused) = (0, 0, 0, Vec::new());
-    while let accounts @ [.., last] = &file.accounts_after(after, BATCH)?[..] {
-        let (new, taken) = store.import(accounts)?;
-        (after, total, copied) = (last.own.id, total + accounts.len(), copied + new);
-        refused.extend(taken);
+    let (mut copied, mut known, mut refused, mut faults) = (0, 0, Vec::new(), Vec::new());
+    for ids in file.account_ids()?.chunks(BATCH) {
+        let accounts: Vec<_> = ids.iter().filter_map(|&id| file.salvage(id, &mut faults)).collect();
+        for imported in store.import(&accounts)? {
+            match imported {
+                Ok(Imported { is_new, taken }) => {
+                    *(if is_new { &mut copied } else { &mut known }) += 1;
+                    refused.extend(taken);
+                }
+                Err(why) => faults.push(why),
+            }
+        }
     }
-    println!("{copied} accounts copied, and {} were there already", total - copied);
-    ensure!(
-        refused.is_empty(),
-        "these characters were not copied, since other accounts have their names: {refused:?}"
-    );
+    println!("{copied} accounts copied, and {known} were there already");
+    if !refused.is_empty() {
+        faults.push(anyhow!("characters whose names other accounts have: {refused:?}"));
+    }
+    let lines: String = faults.iter().map(|why| format!("\n  {why:#}")).collect();
+    ensure!(faults.is_empty(), "all was copied but for these:{lines}");
     Ok(())
 }

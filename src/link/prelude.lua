@@ -58,3 +58,29 @@ local function renew(number)
   redis.call('ZADD', 'madang:leases', now + LEASE, me)
   return true
 end
+
+local last_key = ''
+
+-- As `redis.call`, but `alone` can tell which key was at fault.
+local function call(command, key, ...)
+  last_key = key
+  return redis.call(command, key, ...)
+end
+
+-- Takes a step whose failure is to fail no other.
+local function alone(step, argument)
+  local is_done, result = pcall(step, argument)
+  if is_done then
+    return result
+  end
+  return { 'failed', last_key, type(result) == 'table' and result.err or result }
+end
+
+-- For a new character. Even a counter that has been set back gives none that the account uses.
+local function free_id(account)
+  local id
+  repeat
+    id = call('INCR', 'madang:ids')
+  until call('HEXISTS', account, 'name:' .. id) + call('HEXISTS', account, 'state:' .. id) == 0
+  return id
+end

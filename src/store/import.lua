@@ -1,25 +1,33 @@
--- Adds accounts to those that Redis has, and changes nothing that is there.
+-- Adds accounts to those that Redis has, and changes nothing that is there. Each gets a verdict,
+-- followed by the names that other accounts have.
 
-local copied, refused = 0, {}
-for _, entry in ipairs(job) do
-  local account = 'madang:account:' .. entry.key
-  if redis.call('EXISTS', account) == 0 then
-    redis.call('HSET', account, 'id', redis.call('INCR', 'madang:ids'))
-    copied = copied + 1
+local function import(entry)
+  local account, verdict = 'madang:account:' .. entry.key, { 'known' }
+  if call('HLEN', account) == 0 then
+    call('HSET', account, 'id', call('INCR', 'madang:ids'))
+    verdict = { 'new' }
   end
   if entry.state ~= '' then
-    redis.call('HSETNX', account, 'state', entry.state)
+    call('HSETNX', account, 'state', entry.state)
   end
   for _, character in ipairs(entry.characters) do
-    if redis.call('HSETNX', 'madang:names', character.name, account) == 1 then
-      local id = redis.call('INCR', 'madang:ids')
-      redis.call('HSET', account, 'name:' .. id, character.name)
+    local owner = call('HGET', 'madang:names', character.name)
+    if not owner then
+      local id = free_id(account)
+      call('HSET', 'madang:names', character.name, account)
+      call('HSET', account, 'name:' .. id, character.name)
       if character.state ~= '' then
-        redis.call('HSET', account, 'state:' .. id, character.state)
+        call('HSET', account, 'state:' .. id, character.state)
       end
-    elseif redis.call('HGET', 'madang:names', character.name) ~= account then
-      table.insert(refused, character.name)
+    elseif owner ~= account then
+      table.insert(verdict, character.name)
     end
   end
+  return verdict
 end
-return { copied, refused }
+
+local verdicts = {}
+for index, entry in ipairs(job) do
+  verdicts[index] = alone(import, entry)
+end
+return verdicts

@@ -1,40 +1,83 @@
 -- One job of the store. An account is one hash, and a hold is the text `token:kind:name`.
+-- Redis undoes nothing, so each step makes the calls that can fail before those that matter.
+
+-- What this node was given. It goes with all the rest if Redis loses its data.
+local my_holds = 'madang:holds:' .. me
 
 local function account_of(hold)
   return 'madang:account:' .. string.match(hold, '^%d+:(.*)$')
 end
 
+-- The set of an account's saves that have failed and are being tried again. While it is there,
+-- the account is not let go of, and no login on any node may read it.
+local function unsaved_of(hold)
+  return 'madang:unsaved:' .. string.match(hold, '^%d+:(.*)$')
+end
+
 local function holds(hold)
-  return redis.call('HGET', account_of(hold), 'hold') == hold
+  return call('HGET', account_of(hold), 'hold') == hold
+end
+
+local function expect_account(hold)
+  if call('SISMEMBER', my_holds, hold) == 1 and call('EXISTS', account_of(hold)) == 0 then
+    error('the key is gone', 0)
+  end
+end
+
+local function save_state(save)
+  local account = account_of(save.hold)
+  if not holds(save.hold) then
+    expect_account(save.hold)
+    return { call('EXISTS', account) == 1 and 'lost' or 'forgotten' }
+  elseif save.character and call('HEXISTS', account, 'name:' .. save.character) == 0 then
+    error('the character is gone', 0)
+  end
+  call('HSET', account, save.character and 'state:' .. save.character or 'state', save.state)
+  return { 'saved' }
+end
+
+local function release(hold)
+  if call('EXISTS', unsaved_of(hold)) == 0 then
+    call('SREM', my_holds, hold)
+    if holds(hold) then
+      call('HDEL', account_of(hold), 'node', 'hold')
+    end
+  end
 end
 
 local function log_in(query)
   local account = account_of(query.hold)
-  local is_new = redis.call('EXISTS', account) == 0
+  if call('EXISTS', unsaved_of(query.hold)) == 1 then
+    error('its last state is not saved yet', 0)
+  end
+  local is_new = call('EXISTS', account) == 0
   if is_new and not query.may_create then
     return { 'none' }
   elseif is_new then
-    redis.call('HSET', account, 'id', redis.call('INCR', 'madang:ids'))
+    call('HSET', account, 'id', call('INCR', 'madang:ids'))
   end
-  local node, hold = unpack(redis.call('HMGET', account, 'node', 'hold'))
-  if node and node ~= me then
-    redis.call('SADD', 'madang:wanted:' .. node, hold)
-    redis.call('EXPIRE', 'madang:wanted:' .. node, 60)
+  local node, hold = unpack(call('HMGET', account, 'node', 'hold'))
+  if node and hold and node ~= me then
+    call('SADD', 'madang:wanted:' .. node, hold)
+    call('EXPIRE', 'madang:wanted:' .. node, 60)
     if is_alive(node) and not query.by_force then
       return { 'held' }
     end
   end
-  redis.call('HSET', account, 'node', me, 'hold', query.hold)
-  return { is_new and 'new' or 'known', unpack(redis.call('HGETALL', account)) }
+  call('SADD', my_holds, query.hold)
+  call('HSET', account, 'node', me, 'hold', query.hold)
+  return { is_new and 'new' or 'known', unpack(call('HGETALL', account)) }
 end
 
 local function create_character(query)
   local account = account_of(query.hold)
-  if not holds(query.hold) or redis.call('HSETNX', 'madang:names', query.name, account) == 0 then
+  expect_account(query.hold)
+  if not holds(query.hold) or call('HEXISTS', 'madang:names', query.name) == 1 then
     return { 'taken' }
   end
-  local id = redis.call('INCR', 'madang:ids')
-  redis.call('HSET', account, 'name:' .. id, query.name)
+  local id = free_id(account)
+  call('HSET', 'madang:names', query.name, account)
+  call('HSET', account, 'name:' .. id, query.name)
   return { 'created', tostring(id) }
 end
 
@@ -44,26 +87,22 @@ if job.serial < tonumber(redis.call('GET', 'madang:job:' .. me) or 0) then
 end
 redis.call('SET', 'madang:job:' .. me, job.serial, 'EX', 3600)
 
-local lost, unknown = {}, 0
-for _, save in ipairs(job.saves) do
-  local account = account_of(save.hold)
-  if holds(save.hold) then
-    redis.call('HSET', account, save.field, save.state)
-  elseif redis.call('EXISTS', account) == 1 then
-    table.insert(lost, save.hold)
+local verdicts, answers = {}, {}
+for index, save in ipairs(job.saves) do
+  verdicts[index] = alone(save_state, save)
+  local unsaved, which = unsaved_of(save.hold), save.hold .. ':' .. tostring(save.character)
+  if verdicts[index][1] == 'failed' then
+    redis.call('SADD', unsaved, which)
+    redis.call('EXPIRE', unsaved, 10)
   else
-    unknown = unknown + 1
+    redis.pcall('SREM', unsaved, which)
   end
 end
-
 for _, hold in ipairs(job.releases) do
-  if holds(hold) then
-    redis.call('HDEL', account_of(hold), 'node', 'hold')
-  end
+  alone(release, hold)
 end
-
-local answers = {}
 for index, query in ipairs(job.queries) do
-  answers[index] = query.name and create_character(query) or log_in(query)
+  answers[index] = alone(query.name and create_character or log_in, query)
 end
-return { answers, lost, unknown }
+redis.call('EXPIRE', my_holds, 86400)
+return { verdicts, answers }

@@ -1,16 +1,17 @@
 //! Saved players: a [`Job`] goes in, and a [`Done`] comes back.
 
+mod hash;
 mod redis;
 mod sqlite;
 
-pub use self::redis::RedisStore;
+pub use self::redis::{Imported, RedisStore};
 pub use sqlite::Sqlite;
 
 use crate::engine::job::{Done, Job, Outcome};
 
 /// A store may block, so it is run on a thread of its own.
 pub trait Store: Send {
-    /// Does all of a job or none of it.
+    /// An error means that the whole job is to be done again. A bad record is no such error.
     fn commit(&mut self, job: &Job) -> anyhow::Result<Outcome>;
 
     fn run(&mut self, job: Job) -> Done {

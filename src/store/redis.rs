@@ -1,13 +1,13 @@
 //! The store in Redis, which several nodes share. `job.lua` is its other half.
 
 use super::Store;
-use crate::engine::job::{Account, Answer, Job, Lease, Outcome, Owner, Query, Record, Save, Saved};
-use crate::link::{Link, key_to_text, lease_from_text, lease_to_text, script};
-use crate::world::Vec3;
+use super::hash::{self, to_text};
+use crate::engine::job::{Account, Answer, Job, Lease, Outcome, Owner, Query, Record, Save};
+use crate::link::{Link, key_to_text, lease_to_text, script};
 use anyhow::{Context, Result, bail};
 use redis::Script;
 use serde_json::{Value, json};
-use std::collections::HashMap;
+use std::iter::zip;
 use std::sync::LazyLock;
 
 static JOB: LazyLock<Script> = LazyLock::new(|| script(include_str!("job.lua")));
@@ -16,75 +16,113 @@ static IMPORT: LazyLock<Script> = LazyLock::new(|| script(include_str!("import.l
 /// Redis does nothing else while a script runs.
 const SAVES_AT_ONCE: usize = 500;
 
+/// A script's reply to one step: a verdict, and what goes with it. Stored bytes need not be text.
+type Words = Vec<Vec<u8>>;
+
 pub struct RedisStore {
     link: Link,
     serial: u64,
+    /// The holds of logins that then failed, for the next job to let go of.
+    unused: Vec<Lease>,
+}
+
+/// What became of an account that was imported.
+pub struct Imported {
+    pub is_new: bool,
+    /// Its characters that were left out, since other accounts have their names.
+    pub taken: Vec<String>,
 }
 
 impl Store for RedisStore {
     fn commit(&mut self, job: &Job) -> Result<Outcome> {
-        let save = |Save { owner, lease, state }: &Save| {
-            let field = match owner {
-                Owner::Account(_) => "state".into(),
-                Owner::Character(id) => format!("state:{id}"),
-            };
-            json!({"hold": lease_to_text(lease), "field": field, "state": to_text(state)})
+        let lease = |(_, query): &(_, Query)| match query {
+            // Random, not counted: a count would start again if Redis lost its data.
+            Query::Login { key, .. } => Lease { key: key.clone(), token: Some(rand::random()) },
+            Query::CreateCharacter { lease, .. } => lease.clone(),
         };
-        // Random, not counted: a count would start again if Redis lost its data.
-        let ask = |(_, query): &(_, Query)| match query {
-            Query::Login { key, may_create, by_force } => {
-                let lease = lease_to_text(&Lease { key: key.clone(), token: Some(rand::random()) });
-                json!({"hold": lease, "may_create": may_create, "by_force": by_force})
+        let leases: Vec<_> = job.queries.iter().map(lease).collect();
+        let ask = |((_, query), lease): (&(_, Query), _)| match query {
+            Query::Login { may_create, by_force, .. } => {
+                json!({"hold": lease_to_text(lease), "may_create": may_create, "by_force": by_force})
             }
-            Query::CreateCharacter { lease, name } => {
+            Query::CreateCharacter { name, .. } => {
                 json!({"hold": lease_to_text(lease), "name": name})
             }
         };
         // Saves can be made twice without harm, so a long job need not be one script.
-        let (first, last) = job.saves.split_at(job.saves.len() - job.saves.len() % SAVES_AT_ONCE);
-        let mut lost = Vec::new();
-        for saves in first.chunks(SAVES_AT_ONCE) {
-            self.run_script(saves.iter().map(save).collect(), json!([]), json!([]), &mut lost)?;
+        let mut outcome = Outcome::default();
+        let last = job.saves.len() - job.saves.len() % SAVES_AT_ONCE;
+        for first in (0..last).step_by(SAVES_AT_ONCE) {
+            self.run_script(&job.saves, first, json!([]), json!([]), &mut outcome)?;
         }
-        let (releases, queries) = (
-            job.releases.iter().map(lease_to_text).collect(),
-            job.queries.iter().map(ask).collect(),
-        );
-        let answers =
-            self.run_script(last.iter().map(save).collect(), releases, queries, &mut lost)?;
-        let answers =
-            std::iter::zip(&job.queries, &answers).map(|((_, query), words)| answer(query, words));
-        Ok(Outcome { answers: answers.collect::<Result<_>>()?, lost, ..Outcome::default() })
+        let releases = job.releases.iter().chain(&self.unused).map(lease_to_text).collect();
+        let queries = zip(&job.queries, &leases).map(ask).collect();
+        let replies = self.run_script(&job.saves, last, releases, queries, &mut outcome)?;
+        self.unused.clear();
+        for (((_, query), lease), words) in zip(&job.queries, leases).zip(replies) {
+            outcome.answers.push(answer(query, &lease, &words).unwrap_or_else(|error| {
+                let why = format!("account {:?}: {error:#}", lease.key.name);
+                self.unused.extend(matches!(query, Query::Login { .. }).then_some(lease));
+                Answer::Failed(why)
+            }));
+        }
+        Ok(outcome)
     }
 }
 
 impl RedisStore {
     pub fn new(link: Link) -> RedisStore {
-        RedisStore { link, serial: 0 }
+        RedisStore { link, serial: 0, unused: Vec::new() }
     }
 
+    /// Makes as many saves from `first` on as fit in a script, and returns the queries' replies.
     fn run_script(
         &mut self,
-        saves: Value,
+        saves: &[Save],
+        first: usize,
         releases: Value,
         queries: Value,
-        lost: &mut Vec<Lease>,
-    ) -> Result<Vec<Vec<String>>> {
+        outcome: &mut Outcome,
+    ) -> Result<Vec<Words>> {
+        let entry = |Save { owner, lease, state }: &Save| {
+            let character = match owner {
+                Owner::Account(_) => json!(false),
+                Owner::Character(id) => json!(id.to_string()),
+            };
+            json!({"hold": lease_to_text(lease), "character": character, "state": to_text(state)})
+        };
+        let entries: Value = saves[first..].iter().take(SAVES_AT_ONCE).map(entry).collect();
         self.serial += 1;
-        let work = json!({"serial": self.serial, "saves": saves, "releases": releases, "queries": queries});
-        let (answers, taken, unknown): (_, Vec<String>, usize) = self.link.run(&JOB, work)?;
-        if unknown + taken.len() > 0 {
+        let work = json!({"serial": self.serial, "saves": entries, "releases": releases, "queries": queries});
+        let (verdicts, replies): (Vec<Words>, _) = self.link.run(&JOB, work)?;
+        let (mut taken, mut forgotten) = (0, 0);
+        for (index, words) in zip(first.., verdicts) {
+            let Save { owner, lease, .. } = &saves[index];
+            match verdict(&words) {
+                Ok((b"lost", _)) => {
+                    taken += 1;
+                    outcome.lost.push(lease.clone());
+                }
+                Ok((b"forgotten", _)) => forgotten += 1,
+                Ok(_) => {}
+                Err(error) => {
+                    let (Owner::Account(id) | Owner::Character(id)) = owner;
+                    let why =
+                        format!("cannot save id {id} of account {:?}: {error}", lease.key.name);
+                    outcome.unsaved.insert(index, why);
+                }
+            }
+        }
+        if taken + forgotten > 0 {
             log::warn!(
-                "Redis refused saves: {} for accounts that a later login has, {unknown} for accounts that it has lost",
-                taken.len()
+                "Redis refused saves: {taken} for accounts that a later login has, {forgotten} for accounts that it has lost"
             );
         }
-        lost.extend(taken.iter().filter_map(|text| lease_from_text(text)));
-        Ok(answers)
+        Ok(replies)
     }
 
-    /// Returns how many of the accounts were new, and the names that other accounts already have.
-    pub fn import(&mut self, accounts: &[Account]) -> Result<(usize, Vec<String>)> {
+    /// Returns what became of each account.
+    pub fn import(&mut self, accounts: &[Account]) -> Result<Vec<Result<Imported>>> {
         let state = |record: &Record| record.saved.as_ref().map(to_text).unwrap_or_default();
         let entry = |Account { lease, own, characters, .. }: &Account| {
             let characters = characters
@@ -92,63 +130,41 @@ impl RedisStore {
                 .map(|record| json!({"name": record.name, "state": state(record)}));
             json!({"key": key_to_text(&lease.key), "state": state(own), "characters": characters.collect::<Value>()})
         };
-        self.link.run(&IMPORT, accounts.iter().map(entry).collect())
+        let verdicts: Vec<Words> = self.link.run(&IMPORT, accounts.iter().map(entry).collect())?;
+        let imported = |(account, words): (&Account, &Words)| {
+            let (verdict, taken) =
+                verdict(words).with_context(|| format!("account {:?}", account.own.name))?;
+            let taken = taken.iter().map(|name| String::from_utf8_lossy(name).into()).collect();
+            Ok(Imported { is_new: verdict == b"new", taken })
+        };
+        Ok(zip(accounts, &verdicts).map(imported).collect())
     }
 }
 
-fn answer(query: &Query, words: &[String]) -> Result<Answer> {
+/// The first word and the rest, unless the step has failed.
+fn verdict(words: &[Vec<u8>]) -> Result<(&[u8], &[Vec<u8>])> {
     let (verdict, rest) = words.split_first().context("an answer is empty")?;
-    Ok(match (&**verdict, query, rest) {
-        ("held", ..) => Answer::Held,
-        ("none", ..) => Answer::Login(None),
-        ("taken", ..) => Answer::Created(None),
-        ("created", Query::CreateCharacter { name, .. }, [id]) => {
-            Answer::Created(Some(Record { id: id.parse()?, name: name.clone(), saved: None }))
+    if let (b"failed", [key, cause]) = (&**verdict, rest) {
+        let [key, cause] = [key, cause].map(|word| String::from_utf8_lossy(word));
+        bail!("key {key:?}: {cause}");
+    }
+    Ok((verdict, rest))
+}
+
+fn answer(query: &Query, lease: &Lease, words: &[Vec<u8>]) -> Result<Answer> {
+    Ok(match (verdict(words)?, query) {
+        ((b"held", _), _) => Answer::Held,
+        ((b"none", _), _) => Answer::Login(None),
+        ((b"taken", _), _) => Answer::Created(None),
+        ((b"created", [id]), Query::CreateCharacter { name, .. }) => {
+            let id = str::from_utf8(id)?.parse()?;
+            Answer::Created(Some(Record { id, name: name.clone(), saved: None }))
         }
-        ("new" | "known", ..) => {
-            let fields = rest.as_chunks().0.iter().map(|[field, value]| (&**field, &**value));
-            Answer::Login(Some(
-                account(&fields.collect(), verdict == "new").context("an account is damaged")?,
-            ))
+        ((verdict @ (b"new" | b"known"), fields), _) => {
+            let key = format!("madang:account:{}", key_to_text(&lease.key));
+            let account = hash::account(fields, lease.clone(), verdict == b"new");
+            Answer::Login(Some(account.with_context(|| format!("key {key:?} is damaged"))?))
         }
         _ => bail!("an answer makes no sense"),
     })
-}
-
-fn account(fields: &HashMap<&str, &str>, is_new: bool) -> Result<Account> {
-    let record = |id: &str, name: &str, state: &str| {
-        let saved = fields.get(state).map(|text| from_text(text)).transpose()?;
-        anyhow::Ok(Record { id: id.parse()?, name: name.into(), saved })
-    };
-    let named =
-        fields.iter().filter_map(|(field, name)| Some((field.strip_prefix("name:")?, name)));
-    let mut characters: Vec<_> =
-        named.map(|(id, name)| record(id, name, &format!("state:{id}"))).collect::<Result<_>>()?;
-    characters.sort_by_key(|character| character.id);
-    let lease =
-        fields.get("hold").and_then(|text| lease_from_text(text)).context("it has no lease")?;
-    let own = record(fields.get("id").context("it has no id")?, &lease.key.name, "state")?;
-    Ok(Account { lease, own, characters, is_new })
-}
-
-#[derive(serde::Serialize, serde::Deserialize)]
-struct State {
-    level: i32,
-    exp: i32,
-    hp: i32,
-    position: Option<[f32; 3]>,
-    /// In hex.
-    blob: String,
-}
-
-fn to_text(&Saved { level, exp, hp, position, ref blob }: &Saved) -> String {
-    // JSON has no NaN, and rules can put a player there.
-    let position = position.map(Vec3::to_array).filter(|at| at.iter().all(|n| n.is_finite()));
-    json!(State { level, exp, hp, position, blob: hex::encode(blob) }).to_string()
-}
-
-fn from_text(text: &str) -> Result<Saved> {
-    let State { level, exp, hp, position, blob } = serde_json::from_str(text)?;
-    let position = position.map(|[x, y, z]| Vec3::new(x, y, z));
-    Ok(Saved { level, exp, hp, position, blob: hex::decode(blob)?.into() })
 }

@@ -13,9 +13,9 @@ mod mmo;
 mod pdl;
 mod protobuf;
 mod schema;
+mod surrogates;
 #[cfg(test)]
 mod tests;
-mod surrogates;
 mod transform;
 
 pub use catalog::plain;

@@ -1,15 +1,17 @@
 //! Real nodes on a real Redis. `REDIS_SERVER` names another program to be it, such as Valkey's.
 #![cfg(unix)]
 
+mod damage;
 mod directory;
 mod json;
 mod players;
 
-use crate::process::{PATIENCE, Server, signal};
+use crate::process::{PATIENCE, Server, run, signal};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader};
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::Instant;
 use tungstenite::{ClientRequestBuilder, WebSocket};
 
@@ -58,6 +60,14 @@ impl Redis {
         Server::start(&(self.config() + config))
     }
 
+    fn call<T: ::redis::FromRedisValue>(&self, words: &[&str]) -> T {
+        ::redis::cmd(words[0]).arg(&words[1..]).query(&mut self.client()).unwrap()
+    }
+
+    fn import(&self, file: &Path) -> Output {
+        run(&["import", "--db", file.to_str().unwrap(), "--redis", &self.url()])
+    }
+
     fn stop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();
@@ -77,6 +87,17 @@ impl Drop for Redis {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+/// Where a server with no `db` in its config keeps its players.
+fn file_of(server: &Server) -> PathBuf {
+    server.folder.path().join("madang.db")
+}
+
+/// Changes a file as the `sqlite3` program would, which does not enforce foreign keys.
+fn edit(file: &Path, sql: &str) {
+    let db = rusqlite::Connection::open(file).unwrap();
+    db.execute_batch(&format!("PRAGMA foreign_keys = OFF; {sql}")).unwrap();
 }
 
 /// An `mmo` client, in JSON over WebSocket.

@@ -1,25 +1,25 @@
 //! Accounts and characters, on either store and from node to node.
 
-use super::{Client, Redis};
+use super::{Client, Redis, file_of};
 use crate::bytes;
-use crate::process::{Server, run};
+use crate::process::Server;
 use serde_json::{Value, json};
 
-const LOGIN: &str = "entry = 'login'\nrules = 'roam'\nlog_level = 'debug'\n";
+pub const LOGIN: &str = "entry = 'login'\nrules = 'roam'\nlog_level = 'debug'\n";
 
 impl Client {
     /// Returns the account's characters.
-    fn log_in(&mut self, account: &str) -> Value {
+    pub fn log_in(&mut self, account: &str) -> Value {
         self.ask("C_Login", json!({"uniqueId": account}), &["S_Login"])["players"].take()
     }
 
-    fn make(&mut self, name: &str) -> bool {
+    pub fn make(&mut self, name: &str) -> bool {
         self.ask("C_CreatePlayer", json!({"name": name}), &["S_CreatePlayer"])["player"].is_object()
     }
 }
 
 /// Enters as the account's character of the same name, and says where it stands.
-fn play(node: &Server, name: &str) -> (Client, Value) {
+pub fn play(node: &Server, name: &str) -> (Client, Value) {
     let mut client = Client::of(node);
     client.log_in(name);
     client.make(name);
@@ -164,8 +164,8 @@ fn importing_a_file_loses_nobody_and_overwrites_nothing() {
     }
     single.signal("TERM");
     let redis = Redis::start();
-    let (node, file) = (redis.node(LOGIN), single.folder.path().join("madang.db"));
-    let import = || run(&["import", "--db", file.to_str().unwrap(), "--redis", &redis.url()]);
+    let (node, file) = (redis.node(LOGIN), file_of(&single));
+    let import = || redis.import(&file);
     let mut squatter = Client::of(&node);
     assert!(squatter.log_in("b").is_array() && squatter.make("c"));
 

@@ -1,0 +1,62 @@
+//! An account as Redis holds it: one hash, with each state as JSON.
+
+use crate::engine::job::{Account, Lease, Record, Saved};
+use crate::world::Vec3;
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use std::collections::BTreeMap;
+
+/// Reads what `HGETALL` gives.
+pub fn account(words: &[Vec<u8>], lease: Lease, is_new: bool) -> Result<Account> {
+    let pairs = words.as_chunks().0.iter();
+    let fields: BTreeMap<_, _> =
+        pairs.map(|[field, value]| (String::from_utf8_lossy(field), &**value)).collect();
+    let get = |field: &str| fields.get(field).with_context(|| format!("it has no field {field:?}"));
+    let record = |id: &str, name: &[u8], field: &str| {
+        let read = || {
+            let saved = fields.get(field).map(|text| from_text(text)).transpose()?;
+            anyhow::Ok(Record { id: id.parse()?, name: str::from_utf8(name)?.into(), saved })
+        };
+        read().with_context(|| format!("id {id:?}, {:?}", String::from_utf8_lossy(name)))
+    };
+    let mut characters = Vec::new();
+    for (field, value) in &fields {
+        if let Some(id) = field.strip_prefix("name:") {
+            characters.push(record(id, value, &format!("state:{id}"))?);
+        } else if let Some(id) = field.strip_prefix("state:") {
+            get(&format!("name:{id}"))?;
+        }
+    }
+    characters.sort_by_key(|character| character.id);
+    let own = record(&String::from_utf8_lossy(get("id")?), lease.key.name.as_bytes(), "state")?;
+    Ok(Account { lease, own, characters, is_new })
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct State {
+    level: i32,
+    exp: i32,
+    hp: i32,
+    position: Option<[f32; 3]>,
+    /// In hex.
+    blob: String,
+}
+
+pub fn to_text(&Saved { level, exp, hp, position, ref blob }: &Saved) -> String {
+    // JSON has no NaN, and rules can put a player there.
+    let position = position.map(Vec3::to_array).filter(|at| at.iter().all(|n| n.is_finite()));
+    json!(State { level, exp, hp, position, blob: hex::encode(blob) }).to_string()
+}
+
+fn from_text(text: &[u8]) -> Result<Saved> {
+    let State { level, exp, hp, position, blob } = serde_json::from_slice(text)?;
+    ensure!(position.iter().flatten().all(|n| n.is_finite()), "its position is out of range");
+    let position = position.map(|[x, y, z]| Vec3::new(x, y, z));
+    Ok(Saved {
+        level,
+        exp,
+        hp,
+        position,
+        blob: hex::decode(blob).context("its blob is damaged")?.into(),
+    })
+}

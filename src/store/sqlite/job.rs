@@ -1,0 +1,87 @@
+//! One job as one transaction, without those of its steps that a bad row fails.
+
+use super::rows;
+use crate::engine::job::{Answer, Job, Outcome, Query};
+use anyhow::{Context, Result, bail};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use std::collections::{BTreeMap, HashMap};
+
+/// The steps that have failed alone, by their index in the job, and why.
+#[derive(Default)]
+struct Faults {
+    saves: BTreeMap<usize, String>,
+    queries: BTreeMap<usize, String>,
+}
+
+/// A step that fails may be half done, so the job is then begun again without it. A savepoint
+/// would not do: a corrupt page ends the whole transaction.
+pub fn commit(db: &mut Connection, job: &Job) -> Result<Outcome> {
+    let mut faults = Faults::default();
+    let count = |faults: &Faults| faults.saves.len() + faults.queries.len();
+    loop {
+        let known = count(&faults);
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let answers = attempt(&transaction, job, &mut faults)?;
+        if count(&faults) == known {
+            transaction.commit()?;
+            return Ok(Outcome { answers, lost: Vec::new(), unsaved: faults.saves });
+        }
+    }
+}
+
+/// Takes the steps that are not known to fail. The answers are whole if it adds no fault.
+fn attempt(db: &Connection, job: &Job, faults: &mut Faults) -> Result<Vec<Answer>> {
+    let (mut answers, mut behind) = (Vec::new(), HashMap::new());
+    for (index, save) in job.saves.iter().enumerate() {
+        if let Some(why) = faults.saves.get(&index) {
+            behind.insert(&save.lease.key, why.clone());
+        } else if let Err(error) = rows::save(db, save)
+            && !note(db, error, index, &mut faults.saves)?
+        {
+            return Ok(answers);
+        }
+    }
+    let answer = |query: &Query| match query {
+        Query::Login { key, may_create, .. } => {
+            if let Some(why) = behind.get(key) {
+                bail!("its last state is not saved yet: {why}");
+            }
+            let account = rows::log_in(db, key, *may_create);
+            account.map(Answer::Login).with_context(|| format!("account {:?}", key.name))
+        }
+        Query::CreateCharacter { lease, name } => rows::create_character(db, &lease.key, name)
+            .map(Answer::Created)
+            .with_context(|| format!("cannot add {name:?} to account {:?}", lease.key.name)),
+    };
+    for (index, (_, query)) in job.queries.iter().enumerate() {
+        let failed = faults.queries.get(&index).map(|why| Ok(Answer::Failed(why.clone())));
+        match failed.unwrap_or_else(|| answer(query)) {
+            Ok(answer) => answers.push(answer),
+            Err(error) => {
+                if !note(db, error, index, &mut faults.queries)? {
+                    break;
+                }
+            }
+        }
+    }
+    Ok(answers)
+}
+
+/// Blames a step, and says whether the transaction can go on. An error that is not about a row,
+/// such as a full disk, is passed on.
+fn note(
+    db: &Connection,
+    error: anyhow::Error,
+    index: usize,
+    faults: &mut BTreeMap<usize, String>,
+) -> Result<bool> {
+    use ErrorCode::{ConstraintViolation, DatabaseCorrupt, TooBig, TypeMismatch, Unknown};
+    let code = super::code(&error);
+    let (None | Some(ConstraintViolation | DatabaseCorrupt | TooBig | TypeMismatch | Unknown)) =
+        code
+    else {
+        return Err(error);
+    };
+    faults.insert(index, format!("{error:#}"));
+    Ok(code != Some(DatabaseCorrupt) && !db.is_autocommit())
+}
