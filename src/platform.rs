@@ -3,6 +3,7 @@
 use mio::net::TcpStream;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use socket2::{SockRef, TcpKeepalive};
+use std::path::Path;
 use std::time::Duration;
 use std::{io, thread};
 
@@ -17,6 +18,61 @@ pub const SHORT_IO_IS_FINAL: bool = cfg!(unix);
 /// Raises the soft limit on open files as far as allowed, and returns it.
 pub fn raise_open_file_limit() -> io::Result<u64> {
     rlimit::increase_nofile_limit(u64::MAX)
+}
+
+/// The size beyond which no file may grow (`ulimit -f`), if there is one.
+pub fn file_size_limit() -> Option<u64> {
+    cfg_select! {
+        unix => rustix::process::getrlimit(rustix::process::Resource::Fsize).current,
+        _ => None,
+    }
+}
+
+/// Has a write beyond that limit fail, as on a full disk. By default it kills the process.
+pub fn survive_file_size_limit() -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::sync::{Arc, atomic::AtomicBool};
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::<AtomicBool>::default())?;
+    }
+    Ok(())
+}
+
+/// Fails if no file could be made in a folder, without making one.
+#[cfg(unix)]
+pub fn may_add_files(folder: &Path) -> io::Result<()> {
+    use rustix::fs::Access;
+    Ok(rustix::fs::access(folder, Access::WRITE_OK | Access::EXEC_OK)?)
+}
+
+/// Fails if no file could be made in a folder, without making one.
+#[cfg(windows)]
+pub fn may_add_files(folder: &Path) -> io::Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_ADD_FILE: u32 = 2;
+    const FILE_FLAG_BACKUP_SEMANTICS: u32 = 0x0200_0000;
+    let mut options = std::fs::File::options();
+    options.access_mode(FILE_ADD_FILE).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
+    match options.open(folder) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// Whether a file has several names, and another process has a POSIX lock on it.
+#[cfg(unix)]
+pub fn is_locked_through_a_hard_link(path: &Path) -> bool {
+    use rustix::process::{FlockType, fcntl_getlk};
+    use std::os::unix::fs::MetadataExt;
+    let is_locked = |file| matches!(fcntl_getlk(file, &FlockType::WriteLock.into()), Ok(Some(_)));
+    path.metadata().is_ok_and(|file| file.nlink() > 1)
+        && std::fs::File::open(path).is_ok_and(is_locked)
+}
+
+/// There is no asking who has a lock here.
+#[cfg(windows)]
+pub fn is_locked_through_a_hard_link(_: &Path) -> bool {
+    false
 }
 
 /// Has the OS fail the connection once its peer has not answered for about `timeout`. A peer that

@@ -1,12 +1,20 @@
 //! `madang check`: reads what `serve` would, and says what was understood.
 
-use crate::config::{GameData, Games, Options, Setup};
-use anyhow::Result;
+use super::serve::cannot_use;
+use crate::config::{Db, GameData, Games, Options, Setup};
+use crate::store::SqliteFile;
+use anyhow::{Context, Result};
 
 pub fn run(options: Options, games: Games) -> Result<()> {
     let options = options.over_config_file()?;
     let data = GameData::read(&options)?;
-    let setup = Setup::new(options, data, games)?;
+    let mut setup = Setup::new(options, data, games)?;
+    if let Some(Db::File(path)) = &setup.db
+        && SqliteFile::check(path).with_context(|| cannot_use(path))?
+    {
+        let path = path.display();
+        setup.warnings.push(format!("a server is using {path}, and no other can until it stops"));
+    }
     setup
         .wire
         .schema

@@ -8,8 +8,10 @@ mod serve;
 
 use crate::bots;
 use crate::config::{Games, Options};
+use crate::platform;
 use crate::world::Rules;
 use clap::{Parser, Subcommand};
+use std::io::{self, Write};
 use std::process::ExitCode;
 use std::rc::Rc;
 
@@ -79,21 +81,25 @@ impl Server {
     /// Runs the command that this process's arguments name. It sets the global logger and the
     /// panic hook.
     pub fn run(self) -> ExitCode {
-        let cli = Cli::parse();
-        let outcome = match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
+        self.dispatch(Cli::parse()).map_or_else(
+            |error| {
+                // `eprintln!` would panic if the log's own file is full.
+                let _ = writeln!(io::stderr(), "error: {error:#}");
+                ExitCode::FAILURE
+            },
+            |()| ExitCode::SUCCESS,
+        )
+    }
+
+    fn dispatch(self, cli: Cli) -> anyhow::Result<()> {
+        platform::survive_file_size_limit()?;
+        match cli.command.unwrap_or(Command::Serve(Box::new(cli.serve))) {
             Command::Serve(options) => serve::run(*options, self.games),
             Command::Check(options) => check::run(*options, self.games),
             Command::Bots(options) => run_bots(options),
             Command::Gen(language) => generate::run(language),
             Command::Import(options) => import::run(options),
-        };
-        outcome.map_or_else(
-            |error| {
-                eprintln!("error: {error:#}");
-                ExitCode::FAILURE
-            },
-            |()| ExitCode::SUCCESS,
-        )
+        }
     }
 }
 

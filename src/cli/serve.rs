@@ -7,11 +7,17 @@ use crate::config::{Db, GameData, Games, Options, Port, Setup};
 use crate::engine::Engine;
 use crate::net::{Address, Listener, Server};
 use crate::platform;
-use crate::store::{RedisStore, Sqlite, Store};
+use crate::store::{RedisStore, Sqlite, SqliteFile, Store};
 use crate::wire::Protocol;
 use anyhow::{Context, Result};
 use log::{LevelFilter, info, warn};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::path::Path;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+/// How long the store's file gets to close, if the loop has given up on it.
+const LAST_CLOSE: Duration = Duration::from_secs(2);
 
 pub fn run(options: Options, games: Games) -> Result<()> {
     let options = options.over_config_file()?;
@@ -70,7 +76,9 @@ pub fn run(options: Options, games: Games) -> Result<()> {
         engine.join_cluster(number, addresses);
         setup.summary.push(format!("node {number} of the cluster at {link}, advertised as {tcp}"));
     }
-    let server = Server::new(engine, listeners, setup.db.map(open).transpose()?, directory, admin)?;
+    let (closed, closing) = mpsc::channel();
+    let store = setup.db.map(move |db| open(db, closed)).transpose()?;
+    let server = Server::new(engine, listeners, store, directory, admin)?;
 
     info!("madang {}", env!("CARGO_PKG_VERSION"));
     setup.summary.iter().for_each(|line| info!("{line}"));
@@ -87,7 +95,11 @@ pub fn run(options: Options, games: Games) -> Result<()> {
         .unwrap_or(format!("--protocol {protocol}"));
     info!("connect your client, or try: madang bots --connect {address} {speech}{gait}");
 
-    let totals = server.run()?.counters();
+    let ending = server.run();
+    if let Ok(Err(why)) = closing.recv_timeout(LAST_CLOSE) {
+        return Err(why.context("saved players may have been lost"));
+    }
+    let totals = ending?.counters();
     info!(
         "stopped after {} sessions: {} closed for a fault, {} unknown and {} invalid packets, {} merged moves",
         totals.sessions,
@@ -105,14 +117,18 @@ fn bind(address: Address, setting: &str) -> Result<TcpListener> {
         .with_context(|| format!("cannot listen on {address} (choose another with {setting})"))
 }
 
-fn open(db: Db) -> Result<Box<dyn Store>> {
+fn open(db: Db, closed: Sender<Result<()>>) -> Result<Box<dyn Store>> {
     Ok(match db {
-        Db::File(path) => Box::new(Sqlite::open(&path).with_context(|| {
-            format!("cannot use {} (choose another with --db)", path.display())
-        })?),
+        Db::File(path) => {
+            Box::new(SqliteFile::open(&path, closed).with_context(|| cannot_use(&path))?)
+        }
         Db::Memory => Box::new(Sqlite::in_memory()?),
         Db::Redis(link) => Box::new(RedisStore::new(*link)),
     })
+}
+
+pub fn cannot_use(db: &Path) -> String {
+    format!("cannot use {} (choose another with --db)", db.display())
 }
 
 /// What a client on this machine dials to reach a listener.

@@ -5,7 +5,7 @@ mod redis;
 mod sqlite;
 
 pub use self::redis::{Imported, RedisStore};
-pub use sqlite::Sqlite;
+pub use sqlite::{Sqlite, SqliteFile};
 
 use crate::engine::job::{Done, Job, Outcome};
 

@@ -14,15 +14,23 @@ struct Faults {
 }
 
 /// A step that fails may be half done, so the job is then begun again without it. A savepoint
-/// would not do: a corrupt page ends the whole transaction.
-pub fn commit(db: &mut Connection, job: &Job) -> Result<Outcome> {
+/// would not do: a corrupt page ends the whole transaction. `on_change` may add to one that writes.
+pub fn commit(
+    db: &mut Connection,
+    job: &Job,
+    on_change: impl FnOnce(&Connection) -> Result<()>,
+) -> Result<Outcome> {
     let mut faults = Faults::default();
     let count = |faults: &Faults| faults.saves.len() + faults.queries.len();
     loop {
         let known = count(&faults);
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let changes = transaction.total_changes();
         let answers = attempt(&transaction, job, &mut faults)?;
         if count(&faults) == known {
+            if transaction.total_changes() > changes {
+                on_change(&transaction)?;
+            }
             transaction.commit()?;
             return Ok(Outcome { answers, lost: Vec::new(), unsaved: faults.saves });
         }

@@ -1,10 +1,16 @@
-//! The store as one SQLite file.
+//! The store in SQLite.
 
+mod file;
 mod job;
+mod location;
+mod lock;
 mod rows;
 mod schema;
 #[cfg(test)]
 mod tests;
+mod watch;
+
+pub use file::SqliteFile;
 
 use super::Store;
 use crate::engine::job::{Account, Job, Outcome};
@@ -19,20 +25,6 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 pub struct Sqlite(Connection);
 
 impl Sqlite {
-    /// Opens a file, or makes it. One that cannot be used is not written to.
-    pub fn open(path: &Path) -> anyhow::Result<Sqlite> {
-        if path.exists() {
-            schema::version(
-                &Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?,
-                STEPS,
-            )?;
-        }
-        Sqlite::prepare(Connection::open_with_flags(
-            path,
-            OpenFlags::default() - OpenFlags::SQLITE_OPEN_URI,
-        )?)
-    }
-
     /// A store that forgets everything when it is dropped.
     pub fn in_memory() -> anyhow::Result<Sqlite> {
         Sqlite::prepare(Connection::open_in_memory()?)
@@ -45,13 +37,10 @@ impl Sqlite {
         Ok(Sqlite(db))
     }
 
-    /// Opens a file that must be there, to read its accounts.
+    /// Opens a file that must be there, to read its accounts, which all formats so far keep alike.
     pub fn read_only(path: &Path) -> anyhow::Result<Sqlite> {
         let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        anyhow::ensure!(
-            schema::version(&db, STEPS)? == STEPS.len(),
-            "it is empty, or in an older format: serve from it once"
-        );
+        anyhow::ensure!(schema::version(&db, STEPS)? > 0, "it is empty");
         Ok(Sqlite(db))
     }
 
@@ -67,7 +56,7 @@ impl Sqlite {
 
 impl Store for Sqlite {
     fn commit(&mut self, job: &Job) -> anyhow::Result<Outcome> {
-        job::commit(&mut self.0, job)
+        job::commit(&mut self.0, job, |_| Ok(()))
     }
 }
 

@@ -7,7 +7,8 @@ use rusqlite::{Connection, TransactionBehavior};
 const APPLICATION_ID: i32 = 0x6d64_6e67;
 
 /// Step n takes a file from version n to n + 1. A released step is never changed, only followed.
-pub const STEPS: &[&str] = &["
+pub const STEPS: &[&str] = &[
+    "
     CREATE TABLE accounts (
         id INTEGER PRIMARY KEY,
         kind INTEGER NOT NULL,
@@ -22,7 +23,12 @@ pub const STEPS: &[&str] = &["
         level INTEGER, exp INTEGER, hp INTEGER, x REAL, y REAL, z REAL, blob BLOB
     ) STRICT;
     CREATE INDEX characters_by_account ON characters (account);
-"];
+",
+    "
+    CREATE TABLE upkeep (stamp INTEGER NOT NULL) STRICT;
+    INSERT INTO upkeep VALUES (0);
+",
+];
 
 /// The version of a file that is empty or ours, and that `steps` can bring up to date.
 pub fn version(db: &Connection, steps: &[&str]) -> Result<usize> {
@@ -39,6 +45,17 @@ pub fn version(db: &Connection, steps: &[&str]) -> Result<usize> {
         "it is from a newer madang: its format is {version}, and this one knows up to {known}"
     );
     Ok(version)
+}
+
+/// Fails if a file lacks a table that its version has.
+pub fn expect_tables(db: &Connection, version: usize) -> Result<()> {
+    let mut model = Connection::open_in_memory()?;
+    migrate(&mut model, &STEPS[..version])?;
+    let mut tables = model.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")?;
+    for table in tables.query_map([], |row| row.get::<_, String>(0))? {
+        db.prepare(&format!("SELECT * FROM {}", table?))?;
+    }
+    Ok(())
 }
 
 /// Takes all the steps that a file lacks, or none.

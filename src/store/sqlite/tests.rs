@@ -1,6 +1,6 @@
 //! Opening files: ours, older ones, and those that must be left alone.
 
-use super::Sqlite;
+use super::SqliteFile;
 use super::schema::{STEPS, migrate, version};
 use rusqlite::Connection;
 
@@ -15,7 +15,8 @@ fn a_file_that_is_not_ours_or_is_newer_is_refused_and_left_untouched() {
         [(text, "not a database"), (foreign, "another program's"), (newer, "newer madang")]
     {
         let before = std::fs::read(&path).unwrap();
-        let error = Sqlite::open(&path).err().unwrap().to_string();
+        let error =
+            SqliteFile::open(&path, std::sync::mpsc::channel().0).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
         assert_eq!(std::fs::read(&path).unwrap(), before);
     }

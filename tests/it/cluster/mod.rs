@@ -3,6 +3,7 @@
 
 mod damage;
 mod directory;
+mod file;
 mod json;
 mod players;
 

@@ -1,0 +1,82 @@
+//! The store in a file that this server alone writes to.
+
+use super::location::Location;
+use super::lock::{IN_USE, Lock};
+use super::watch::{Watch, fold_journal};
+use super::{Sqlite, code, job};
+use crate::engine::job::{Job, Outcome};
+use crate::platform;
+use crate::store::Store;
+use anyhow::{Result, ensure};
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode};
+use std::path::Path;
+use std::sync::mpsc::Sender;
+
+pub struct SqliteFile {
+    /// It comes first, to be closed before the lock is let go of.
+    db: Connection,
+    watch: Watch,
+    closed: Sender<Result<()>>,
+}
+
+impl SqliteFile {
+    /// Opens a file, or makes it. One that cannot be used is not written to. When the store is
+    /// dropped, `closed` is told whether the next start will find what was committed.
+    pub fn open(path: &Path, closed: Sender<Result<()>>) -> Result<SqliteFile> {
+        let location = Location::resolve(path)?;
+        let lock = Lock::take(&location)?;
+        ensure!(!platform::is_locked_through_a_hard_link(&location.0), IN_USE);
+        location.inspect()?;
+        let Sqlite(db) = Sqlite::prepare(Connection::open(&location.0)?).map_err(explain)?;
+        let watch = Watch::start(&db, path, location, lock).map_err(explain)?;
+        Ok(SqliteFile { db, watch, closed })
+    }
+
+    /// Fails where [`Self::open`] would, but makes and changes nothing. That a server is using the
+    /// file is no fault: it is the value returned.
+    pub fn check(path: &Path) -> Result<bool> {
+        let location = Location::resolve(path)?;
+        location.inspect()?;
+        Ok(Lock::is_taken(&location)? || platform::is_locked_through_a_hard_link(&location.0))
+    }
+}
+
+impl Store for SqliteFile {
+    fn commit(&mut self, job: &Job) -> Result<Outcome> {
+        self.watch.verify(&self.db)?;
+        let outcome = job::commit(&mut self.db, job, |db| self.watch.stamp(db));
+        self.watch.verify(&self.db)?;
+        if outcome.as_ref().is_err_and(may_lack_space) {
+            // The journal is mostly old states, so this may make room for the next try.
+            let _ = fold_journal(&self.db);
+        }
+        outcome.map_err(explain)
+    }
+}
+
+impl Drop for SqliteFile {
+    fn drop(&mut self) {
+        let verdict = self.watch.verify(&self.db);
+        if verdict.is_err() {
+            // Closing would write to, or delete, files that may now be someone else's.
+            let _ = self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+            self.watch.disown_journal();
+        }
+        let _ = self.closed.send(verdict);
+    }
+}
+
+fn may_lack_space(error: &anyhow::Error) -> bool {
+    matches!(code(error), Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
+}
+
+/// Of a file that may not grow, SQLite says only "disk I/O error".
+fn explain(error: anyhow::Error) -> anyhow::Error {
+    match platform::file_size_limit().filter(|_| may_lack_space(&error)) {
+        Some(limit) => {
+            error.context(format!("file size is limited to {limit} bytes (`ulimit -f`)"))
+        }
+        None => error,
+    }
+}
