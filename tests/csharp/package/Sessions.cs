@@ -45,6 +45,14 @@ static class Sessions
         Equal("C_Hello C_Chat C_Move", game.Server.Heard());
     }
 
+    public static void DisconnectingDuringAResumeGivesUpTheSeat()
+    {
+        var game = InRoom();
+        game.Cut();
+        game.Client.Disconnect();
+        Equal("C_Hello C_LeaveRoom", game.Server.Heard());
+    }
+
     public static void ALeaveThatWasLostIsRepeated()
     {
         var game = InRoom();

@@ -81,6 +81,14 @@ fn sessions_and_motion_in_virtual_time() {
 
 #[test]
 #[ignore = "needs Mono"]
+fn each_transport_sends_without_an_update_and_before_it_closes() {
+    let project = package_tests();
+    project.run(&["Transports", "tcp"]);
+    project.run(&["Transports", "ws"]);
+}
+
+#[test]
+#[ignore = "needs Mono"]
 fn it_plays_against_the_server() {
     let project = package_tests();
     for class in ["Play", "Sample"] {

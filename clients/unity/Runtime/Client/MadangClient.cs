@@ -80,8 +80,8 @@ namespace Madang
         /// <summary>Leaves the room at once and closes the connection.</summary>
         public void Disconnect()
         {
-            // Without this the server would keep the seat for a resume.
-            if (link != null && link.IsGreeted) link.Send(packets.Encode(new C_LeaveRoom()));
+            // Without this the server would keep the seat for a resume, as it would after one that is under way.
+            if (link != null && (link.IsGreeted || resumeToken != "")) link.Send(packets.Encode(new C_LeaveRoom()));
             bool wasInRoom = PlayerId != 0;
             Reset();
             owesLeave |= wasInRoom;

@@ -1,13 +1,13 @@
 // The browser's side of BrowserTransport.cs. C# polls it, so nothing calls back into IL2CPP.
 // It is ES5, which is all that Unity promises to take in a plug-in.
-/* global autoAddDeps, mergeInto, LibraryManager, HEAPU8, UTF8ToString, WebSocket, console, Uint8Array, madang */
+/* global autoAddDeps, mergeInto, LibraryManager, HEAPU8, UTF8ToString, WebSocket, console, setTimeout, Uint8Array, madang */
 
 var MadangSocket = {
   // A hidden tab is not updated. Past maxUnreadBytes its socket is closed, and it resumes when shown.
-  $madang: { links: {}, lastHandle: 0, maxUnreadBytes: 16777216 },
+  $madang: { links: {}, lastHandle: 0, maxUnreadBytes: 16777216, goodbyeMs: 2000 },
 
   MadangSocketOpen: function (url) {
-    var link = { socket: null, unsent: [], unread: [], unreadBytes: 0, hasEnded: false };
+    var link = { socket: null, unsent: [], unread: [], unreadBytes: 0, hasEnded: false, dialledAt: Date.now() };
     madang.links[++madang.lastHandle] = link;
     try {
       link.socket = new WebSocket(UTF8ToString(url));
@@ -20,6 +20,7 @@ var MadangSocket = {
     link.socket.binaryType = "arraybuffer";
     link.socket.onopen = function () {
       link.unsent.splice(0).forEach(function (bytes) { link.socket.send(bytes); });
+      if (link.hasEnded) link.socket.close();
     };
     link.socket.onmessage = function (event) {
       if (link.hasEnded) return;
@@ -54,10 +55,13 @@ var MadangSocket = {
     return copied === 0 && link.hasEnded ? -1 : copied;
   },
 
+  // A socket that is open sends what it was given first. One that is not yet gets a while to open.
   MadangSocketClose: function (handle) {
-    var socket = madang.links[handle].socket;
-    if (socket) socket.close();
+    var link = madang.links[handle], left = link.dialledAt + madang.goodbyeMs - Date.now();
     delete madang.links[handle];
+    link.hasEnded = true;
+    if (link.unsent.length > 0 && left > 0) setTimeout(function () { link.socket.close(); }, left);
+    else if (link.socket) link.socket.close();
   }
 };
 

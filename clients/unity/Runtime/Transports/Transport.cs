@@ -2,10 +2,11 @@ using System;
 
 namespace Madang
 {
-    /// <summary>A byte stream that is polled, since WebGL has no threads. No call blocks.</summary>
+    /// <summary>A byte stream that is polled, since WebGL has no threads. No call blocks.
+    /// Dispose closes it only after what was sent, within <see cref="Transport.TimeToSayGoodbye"/>.</summary>
     internal interface ITransport : IDisposable
     {
-        /// <summary>Bytes wait until the connection is open. A failure shows in Receive.</summary>
+        /// <summary>Bytes leave as soon as the connection is open, with no further call. A failure shows in Receive.</summary>
         void Send(byte[] bytes);
 
         /// <summary>Returns 0 if nothing has come, and throws IOException once the connection has ended.</summary>
@@ -14,6 +15,12 @@ namespace Madang
 
     internal static class Transport
     {
+        /// <summary>
+        /// For a connection that is not open yet it counts from the dialling: a hello that came later
+        /// could take the session from the connection that has replaced it.
+        /// </summary>
+        public static readonly TimeSpan TimeToSayGoodbye = TimeSpan.FromSeconds(2);
+
         /// <summary>HOST:PORT becomes a tcp:// URL. Anything else but a WebSocket's URL is an ArgumentException.</summary>
         public static Uri Parse(string address)
         {

@@ -1,6 +1,7 @@
 #if !UNITY_WEBGL || UNITY_EDITOR
 using System;
 using System.Collections.Concurrent;
+using System.Diagnostics;
 using System.IO;
 using System.Net.WebSockets;
 using System.Threading;
@@ -12,21 +13,21 @@ namespace Madang
     internal sealed class WebSocketTransport : ITransport
     {
         const int ChunkBytes = 16 << 10, MaxUnreadChunks = 1024;
-        static readonly TimeSpan TimeToSayGoodbye = TimeSpan.FromSeconds(2);
 
         readonly ClientWebSocket socket = new ClientWebSocket();
         readonly CancellationTokenSource stop = new CancellationTokenSource();
         readonly ConcurrentQueue<MemoryStream> unread = new ConcurrentQueue<MemoryStream>();
         readonly SemaphoreSlim space = new SemaphoreSlim(MaxUnreadChunks);
-        readonly Task reading;
+        readonly Stopwatch dialling = Stopwatch.StartNew();
+        readonly Task connecting, reading;
         Task writing;
 
         public WebSocketTransport(Uri address)
         {
             // Task.Run keeps the continuations away from Unity's main thread.
-            Task connecting = Task.Run(() => socket.ConnectAsync(address, stop.Token));
+            connecting = Task.Run(() => socket.ConnectAsync(address, stop.Token));
             writing = connecting;
-            reading = Task.Run(() => Read(connecting));
+            reading = Task.Run(() => Read());
         }
 
         public void Send(byte[] bytes) => writing = After(
@@ -48,12 +49,13 @@ namespace Madang
 
         public void Dispose()
         {
-            stop.CancelAfter(TimeToSayGoodbye);
+            TimeSpan left = Transport.TimeToSayGoodbye - (connecting.IsCompleted ? TimeSpan.Zero : dialling.Elapsed);
+            stop.CancelAfter(left > TimeSpan.Zero ? left : TimeSpan.Zero);
             Task closing = After(writing, () => socket.CloseOutputAsync(WebSocketCloseStatus.NormalClosure, "", stop.Token));
             Task.WhenAll(closing, reading).ContinueWith(_ => socket.Dispose());
         }
 
-        async Task Read(Task connecting)
+        async Task Read()
         {
             await connecting;
             var buffer = new ArraySegment<byte>(new byte[ChunkBytes]);
