@@ -34,6 +34,7 @@ pub fn run(Options { db, redis }: Options) -> Result<()> {
             }
         }
     }
+    store.index_names()?;
     println!("{copied} accounts copied, and {known} were there already");
     if !refused.is_empty() {
         faults.push(anyhow!("characters whose names other accounts have: {refused:?}"));

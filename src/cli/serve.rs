@@ -123,7 +123,11 @@ fn open(db: Db, closed: Sender<Result<()>>) -> Result<Box<dyn Store>> {
             Box::new(SqliteFile::open(&path, closed).with_context(|| cannot_use(&path))?)
         }
         Db::Memory => Box::new(Sqlite::in_memory()?),
-        Db::Redis(link) => Box::new(RedisStore::new(*link)),
+        Db::Redis(link) => {
+            let mut store = RedisStore::new(*link);
+            store.index_names()?;
+            Box::new(store)
+        }
     })
 }
 

@@ -46,7 +46,7 @@ mod seating;
 mod session;
 mod telemetry;
 
-pub use accounts::{Verifier, job};
+pub use accounts::{Verifier, job, name};
 pub use close::CloseReason;
 pub use cluster::directory;
 pub use limits::Limits;

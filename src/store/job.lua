@@ -69,13 +69,20 @@ local function log_in(query)
   return { is_new and 'new' or 'known', unpack(call('HGETALL', account)) }
 end
 
+local function is_taken(query)
+  local twin = call('HGET', job.index, query.key)
+  return call('HEXISTS', 'madang:names', query.name) == 1 or twin and call('HEXISTS', 'madang:names', twin) == 1
+end
+
 local function create_character(query)
   local account = account_of(query.hold)
   expect_account(query.hold)
-  if not holds(query.hold) or call('HEXISTS', 'madang:names', query.name) == 1 then
+  if not holds(query.hold) or is_taken(query) then
     return { 'taken' }
   end
   local id = free_id(account)
+  call('HINCRBY', job.index, ' made', 1)
+  call('HSET', job.index, query.key, query.name)
   call('HSET', 'madang:names', query.name, account)
   call('HSET', account, 'name:' .. id, query.name)
   return { 'created', tostring(id) }

@@ -1,6 +1,7 @@
 //! Saved players: a [`Job`] goes in, and a [`Done`] comes back.
 
 mod hash;
+mod names;
 mod redis;
 mod sqlite;
 

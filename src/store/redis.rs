@@ -2,7 +2,9 @@
 
 use super::Store;
 use super::hash::{self, to_text};
+use super::names::{self, NameIndex};
 use crate::engine::job::{Account, Answer, Job, Lease, Outcome, Owner, Query, Record, Save};
+use crate::engine::name;
 use crate::link::{Link, key_to_text, lease_to_text, script};
 use anyhow::{Context, Result, bail};
 use redis::Script;
@@ -16,12 +18,16 @@ static IMPORT: LazyLock<Script> = LazyLock::new(|| script(include_str!("import.l
 /// Redis does nothing else while a script runs.
 const SAVES_AT_ONCE: usize = 500;
 
+/// How many calls a job may spend on names that older nodes have added.
+const INDEX_STEPS: usize = 4;
+
 /// A script's reply to one step: a verdict, and what goes with it. Stored bytes need not be text.
 type Words = Vec<Vec<u8>>;
 
 pub struct RedisStore {
     link: Link,
     serial: u64,
+    names: NameIndex,
     /// The holds of logins that then failed, for the next job to let go of.
     unused: Vec<Lease>,
 }
@@ -35,6 +41,10 @@ pub struct Imported {
 
 impl Store for RedisStore {
     fn commit(&mut self, job: &Job) -> Result<Outcome> {
+        let creates = |(_, query): &(_, Query)| matches!(query, Query::CreateCharacter { .. });
+        if self.names.is_behind() || job.queries.iter().any(creates) {
+            self.names.catch_up(&mut self.link, INDEX_STEPS)?;
+        }
         let lease = |(_, query): &(_, Query)| match query {
             // Random, not counted: a count would start again if Redis lost its data.
             Query::Login { key, .. } => Lease { key: key.clone(), token: Some(rand::random()) },
@@ -46,7 +56,7 @@ impl Store for RedisStore {
                 json!({"hold": lease_to_text(lease), "may_create": may_create, "by_force": by_force})
             }
             Query::CreateCharacter { name, .. } => {
-                json!({"hold": lease_to_text(lease), "name": name})
+                json!({"hold": lease_to_text(lease), "name": name, "key": name::key(name)})
             }
         };
         // Saves can be made twice without harm, so a long job need not be one script.
@@ -72,7 +82,14 @@ impl Store for RedisStore {
 
 impl RedisStore {
     pub fn new(link: Link) -> RedisStore {
-        RedisStore { link, serial: 0, unused: Vec::new() }
+        RedisStore { link, serial: 0, names: NameIndex::default(), unused: Vec::new() }
+    }
+
+    /// Has every name that Redis holds block those that look like it.
+    pub fn index_names(&mut self) -> Result<()> {
+        self.names
+            .catch_up(&mut self.link, usize::MAX)
+            .context("cannot index the characters' names")
     }
 
     /// Makes as many saves from `first` on as fit in a script, and returns the queries' replies.
@@ -93,7 +110,8 @@ impl RedisStore {
         };
         let entries: Value = saves[first..].iter().take(SAVES_AT_ONCE).map(entry).collect();
         self.serial += 1;
-        let work = json!({"serial": self.serial, "saves": entries, "releases": releases, "queries": queries});
+        let work = json!({"serial": self.serial, "index": names::redis_key(),
+            "saves": entries, "releases": releases, "queries": queries});
         let (verdicts, replies): (Vec<Words>, _) = self.link.run(&JOB, work)?;
         let (mut taken, mut forgotten) = (0, 0);
         for (index, words) in zip(first.., verdicts) {

@@ -118,10 +118,12 @@ fn names_are_data_and_have_their_limits() {
         "01",
         "a",
         "A",
-        "a ",
+        "a b",
         "😀",
     ];
-    assert!(["", "a\nb", &"x".repeat(33)].iter().all(|name| !created(&mut a, name)));
+    assert!(
+        ["", " ", "a\nb", "a\u{202e}b", &"x".repeat(33)].iter().all(|name| !created(&mut a, name))
+    );
     assert!(names.iter().all(|name| created(&mut a, name)) && !created(&mut a, "eleventh"));
     let Some(Notice::LoggedIn(Some(own))) = game.join("b").log_in(account).take_notices().pop()
     else {

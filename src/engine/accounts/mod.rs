@@ -4,6 +4,7 @@
 //! records here are the one copy of its state that players enter with and are saved to.
 
 pub mod job;
+pub mod name;
 mod queue;
 mod token;
 
@@ -27,8 +28,6 @@ use std::time::Duration;
 /// is alive and has not let go.
 const CLAIM_RETRY: Duration = Duration::from_millis(100);
 const CLAIM_PATIENCE: Duration = NODE_LEASE.saturating_add(Duration::from_millis(300));
-
-const MAX_NAME_CHARS: usize = 32;
 
 /// The state of a session's account. A guest has none.
 enum Login {
@@ -203,9 +202,8 @@ impl Accounts {
     /// Says whether the store is asked. If not, the character is refused.
     pub fn create_character(&mut self, id: SessionId, name: String, now: Time) -> bool {
         let Some(account) = self.account(id) else { return false };
-        let is_valid = (1..=MAX_NAME_CHARS).contains(&name.chars().count())
-            && !name.contains(char::is_control);
-        let may_ask = is_valid && account.characters.len() < self.limits.max_characters;
+        let may_ask =
+            name::is_valid(&name) && account.characters.len() < self.limits.max_characters;
         if may_ask {
             self.ask(id, Query::CreateCharacter { lease: account.lease.clone(), name }, now);
         }

@@ -4,6 +4,7 @@ mod file;
 mod job;
 mod location;
 mod lock;
+mod names;
 mod rows;
 mod schema;
 #[cfg(test)]
@@ -34,6 +35,7 @@ impl Sqlite {
         db.busy_timeout(LOCK_PATIENCE)?;
         db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
         schema::migrate(&mut db, STEPS)?;
+        names::refresh(&mut db)?;
         Ok(Sqlite(db))
     }
 

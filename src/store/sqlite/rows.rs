@@ -1,5 +1,6 @@
 //! Reading and writing accounts and characters. An error names the row that it is about.
 
+use super::names;
 use crate::engine::job::{Account, AccountKey, AccountKind, Lease, Owner, Record, Save, Saved};
 use crate::world::Vec3;
 use anyhow::{Context, Result, ensure};
@@ -39,10 +40,13 @@ pub fn log_in(db: &Connection, key: &AccountKey, may_create: bool) -> Result<Opt
 
 pub fn create_character(db: &Connection, key: &AccountKey, name: &str) -> Result<Option<Record>> {
     let account = account_id(db, key)?.context("its row in accounts is gone")?;
-    let sql = "INSERT INTO characters (account, name)
-               SELECT ?1, ?2 WHERE NOT EXISTS (SELECT 1 FROM characters WHERE name = ?2)";
-    let created = db.prepare_cached(sql)?.execute(params![account, name])? == 1;
-    Ok(created.then(|| Record { id: db.last_insert_rowid(), name: name.into(), saved: None }))
+    if names::is_taken(db, name)? {
+        return Ok(None);
+    }
+    let mut insert = db.prepare_cached("INSERT INTO characters (account, name) VALUES (?, ?)")?;
+    let id = insert.insert(params![account, name])?;
+    names::put(db, id, name)?;
+    Ok(Some(Record { id, name: name.into(), saved: None }))
 }
 
 /// Of all accounts, and of any that are gone and have left characters. It reads only indexes.

@@ -25,8 +25,21 @@ pub const STEPS: &[&str] = &[
     CREATE INDEX characters_by_account ON characters (account);
 ",
     "
-    CREATE TABLE upkeep (stamp INTEGER NOT NULL) STRICT;
-    INSERT INTO upkeep VALUES (0);
+    CREATE TABLE upkeep (stamp INTEGER NOT NULL, key_version TEXT NOT NULL) STRICT;
+    INSERT INTO upkeep VALUES (0, '');
+    CREATE TABLE name_keys (character INTEGER PRIMARY KEY, key TEXT) STRICT;
+    CREATE INDEX name_keys_by_key ON name_keys (key);
+    CREATE TRIGGER character_added AFTER INSERT ON characters BEGIN
+        DELETE FROM name_keys WHERE character = new.id;
+        INSERT INTO name_keys VALUES (new.id, NULL);
+    END;
+    CREATE TRIGGER character_renamed AFTER UPDATE OF id, name ON characters BEGIN
+        DELETE FROM name_keys WHERE character IN (old.id, new.id);
+        INSERT INTO name_keys VALUES (new.id, NULL);
+    END;
+    CREATE TRIGGER character_deleted AFTER DELETE ON characters BEGIN
+        DELETE FROM name_keys WHERE character = old.id;
+    END;
 ",
 ];
 

@@ -5,6 +5,7 @@ mod damage;
 mod directory;
 mod file;
 mod json;
+mod names;
 mod players;
 
 use crate::process::{PATIENCE, Server, run, signal};
