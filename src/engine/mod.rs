@@ -253,8 +253,8 @@ impl Engine {
     }
 
     pub fn finish_job(&mut self, done: Done) {
-        let (lost, failure) = self.accounts.finish_job(done, self.now.time);
-        if let Some(why) = failure {
+        let (lost, failures) = self.accounts.finish_job(done, self.now.time);
+        for why in failures {
             self.telemetry.store_failed(&why, self.unsaved(), self.now.time);
         }
         lost.into_iter().for_each(|lease| self.surrender(lease));

@@ -249,12 +249,12 @@ impl Accounts {
         self.saves.pop_due(now).inspect(|&id| self.saves.set(id, now + self.save_period))
     }
 
-    /// Takes in what the store has done. Returns the leases that were lost, and why any save failed.
+    /// Takes in what the store has done. Returns the leases that were lost, and why the saves failed that did.
     pub fn finish_job(
         &mut self,
         Done { job, outcome }: Done,
         now: Time,
-    ) -> (Vec<Lease>, Option<String>) {
+    ) -> (Vec<Lease>, Vec<String>) {
         let Job { saves, queries, .. } = job;
         let (answers, lost, unsaved, why) = match outcome {
             Ok(Outcome { answers, lost, unsaved }) => {
@@ -269,12 +269,12 @@ impl Accounts {
                     answers,
                     lost,
                     failed.map(|(_, save)| save).collect(),
-                    unsaved.into_values().next(),
+                    unsaved.into_values().collect(),
                 )
             }
             Err(why) => {
                 let answers = queries.iter().map(|_| Answer::Failed(why.clone())).collect();
-                (answers, Vec::new(), saves, Some(why))
+                (answers, Vec::new(), saves, vec![why])
             }
         };
         self.queue.finish(unsaved, now);

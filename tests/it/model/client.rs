@@ -22,7 +22,7 @@ pub struct Client {
     /// Its experience and position when it last logged out, unless it may have played since.
     pub left_as: Option<(i32, Option<Vec3>)>,
     /// The most experience that its account has had.
-    exp: i32,
+    pub exp: i32,
     /// The last resume token that it has read, and the player that it had when it was last connected.
     token: String,
     seat: Option<ObjectId>,

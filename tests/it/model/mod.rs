@@ -81,7 +81,7 @@ pub fn play(script: &Script, by_schema: Option<Protocol>) -> Vec<Vec<u8>> {
     run.wait(SETTLING);
     run.note_mishaps();
     referee.inspect(&run.game);
-    let Run { mut game, clients, mishaps, .. } = run;
+    let Run { mut game, mut clients, mishaps, .. } = run;
     views::check(&mut game, &clients, script.vision(), true);
     for client in &clients {
         client.check_fate(&mut game, &mishaps);
@@ -93,7 +93,13 @@ pub fn play(script: &Script, by_schema: Option<Protocol>) -> Vec<Vec<u8>> {
     game.advance(SETTLING);
     referee.inspect(&game);
     assert!(game.is_deserted(), "something remains");
-    clients.iter().map(|client| game.player(&client.name).take_bytes()).collect()
+    let bytes = clients.iter().map(|client| game.player(&client.name).take_bytes()).collect();
+    for client in clients.iter_mut().filter(|client| client.exp > 0) {
+        client.log_in(&mut game);
+        client.take_stock(&mut game, script);
+        game.player(&client.name).disconnect();
+    }
+    bytes
 }
 
 impl Run<'_> {
