@@ -165,6 +165,9 @@ impl Engine {
         if self.output.is_behind(asker.session, LIST_BACKLOG_BYTES) {
             return Err(ErrorCode::RateLimited.because("the client has yet to read its last pages"));
         }
+        if let Some(session) = self.sessions.get(asker.session) {
+            session.rates.may_work(&self.limits, self.now.time)?;
+        }
         if let Some(cluster) = &mut self.cluster {
             return cluster.ask(asker, Topic::RoomsAfter(after), self.now.time);
         }

@@ -44,7 +44,10 @@ impl Engine {
             self.reply(id, Reply::Connected);
         }
         match (state, profile.entry) {
-            (State::Overflow(_), _) if profile.may_say_hello => {}
+            // Its time starts again, now that it can speak.
+            (State::Overflow(_), _) if profile.may_say_hello => {
+                self.sessions.set_state(id, state, now)
+            }
             (State::Overflow(reason), _) => self.close(id, reason),
             (_, Entry::Login) => self.sessions.set_state(id, State::AwaitingLogin, now),
             _ if profile.may_say_hello => self.sessions.set_state(id, State::AwaitingHello, now),

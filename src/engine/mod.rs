@@ -163,7 +163,10 @@ impl Engine {
     /// Notes that the server has stood still for this long until now. No client is charged for that.
     pub fn note_stall(&mut self, lost: Duration) {
         let now = self.now.time;
-        self.catching_up = now.earlier_by(lost.min(MAX_MADE_UP))..now + CATCH_UP;
+        // What piled up in one stall may be unread still when the next begins.
+        let began = now.earlier_by(lost);
+        let began = if self.catching_up.contains(&began) { self.catching_up.start } else { began };
+        self.catching_up = began.max(now.earlier_by(MAX_MADE_UP))..now + CATCH_UP;
         self.sessions.postpone(lost);
         self.accounts.postpone(lost);
         self.output.postpone(lost);

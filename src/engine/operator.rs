@@ -4,7 +4,7 @@ use super::directory::Node;
 use super::session::Session;
 use super::telemetry::{Closure, Iterations, Tap};
 use super::{CloseReason, Counters, Engine};
-use crate::wire::Reply;
+use crate::wire::{Entry, Reply};
 use crate::world::{ObjectId, RoomId, Time};
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -125,8 +125,11 @@ impl Engine {
         self.drain = Drain::Until(self.now.time + time);
         for id in self.sessions.ids() {
             let Some(session) = self.sessions.get(id) else { continue };
-            let can_be_sent_on = self.is_a_node() && session.codec.profile().extended;
-            if session.state().seat().is_none() && !can_be_sent_on {
+            let (state, profile) = (session.state(), session.codec.profile());
+            let can_be_sent_on = self.is_a_node() && profile.extended;
+            // It is refused when it enters, by which time it may be able to understand why.
+            let is_arriving = profile.may_say_hello && profile.entry == Entry::OnConnect;
+            if state.seat().is_none() && !can_be_sent_on && !is_arriving {
                 self.close(id, CloseReason::Shutdown);
             }
         }

@@ -96,3 +96,22 @@ fn one_who_is_evicted_and_does_not_read_is_not_kept_long() {
     game.advance(ms(1000));
     assert_eq!(game.player("loiterer").closed(), Some(Evicted));
 }
+
+#[test]
+fn a_websocket_client_has_longer_for_its_hello() {
+    let mut game = Game::new("");
+    game.dial_websocket("a", Mmo);
+    game.advance(ms(749));
+    assert!(game.rooms().is_empty());
+    game.advance(ms(1));
+    assert!(game.player("a").me().is_some());
+}
+
+#[test]
+fn nobody_is_evicted_who_would_keep_its_place_anyway() {
+    let mut game = Game::new("limits.max_connections = 1");
+    game.hello("player").join_any("").send(&[16]);
+    game.advance(ms(1000));
+    assert_told(&mut game.hello("next"), ServerFull);
+    assert_eq!(game.player("player").closed(), None);
+}

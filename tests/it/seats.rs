@@ -102,11 +102,12 @@ fn logging_in_again_gains_no_distance() {
 }
 
 #[test]
-fn joins_are_limited_by_what_they_cost() {
+fn joins_and_lists_are_limited_by_what_they_cost() {
     let mut game = Game::new("monsters = 100\nlimits.work_bytes_per_sec = 20_000");
     let mut a = game.hello("a");
     (0..4).for_each(|_| _ = a.create_room("", "", 0, "").leave());
     assert_eq!(errors(&mut a)[0], RateLimited);
+    assert_eq!(errors(a.list_rooms(Default::default())), [RateLimited]);
     assert!(game.hello("b").create_room("", "", 0, "").me().is_some());
     game.advance(ms(1000));
     assert!(game.player("a").create_room("", "", 0, "").me().is_some());

@@ -53,3 +53,14 @@ fn what_was_sent_within_the_limits_during_a_stall_is_all_taken() {
     (0..10 + 2 * 9).for_each(|_| _ = a.chat("hi"));
     assert_eq!((errors(&mut a), errors(a.chat("hi"))), (vec![], vec![ErrorCode::RateLimited]));
 }
+
+#[test]
+fn a_second_stall_does_not_cut_the_catching_up_short() {
+    let mut game = Game::new("");
+    game.hello("a").join_any("");
+    stall(&mut game, 9000);
+    stall(&mut game, 50);
+    let mut a = game.player("a");
+    (0..10 + 2 * 9).for_each(|_| _ = a.chat("hi"));
+    assert_eq!(errors(&mut a), []);
+}

@@ -27,7 +27,7 @@ use std::time::Duration;
 /// How often to ask again for an account that another node holds. After a lease's time, that node
 /// is alive and has not let go.
 const CLAIM_RETRY: Duration = Duration::from_millis(100);
-const CLAIM_PATIENCE: Duration = NODE_LEASE.saturating_add(Duration::from_millis(300));
+const CLAIM_RETRIES: u32 = (NODE_LEASE.as_millis() / CLAIM_RETRY.as_millis()) as u32 + 2;
 
 /// The state of a session's account. A guest has none.
 enum Login {
@@ -35,7 +35,7 @@ enum Login {
     Claiming {
         key: AccountKey,
         may_create: bool,
-        since: Time,
+        retries: u32,
     },
     LoggedIn {
         account: Account,
@@ -78,12 +78,6 @@ pub enum Event {
     Failed(String),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Wait {
-    Answer,
-    Retry,
-}
-
 pub struct Accounts {
     pub queue: StoreQueue,
     limits: Limits,
@@ -94,7 +88,8 @@ pub struct Accounts {
     /// What accounts that have logged out had used of their limits.
     resting: HashMap<AccountKey, Rates>,
     answers: VecDeque<(SessionId, Answer)>,
-    waits: Timers<(SessionId, Wait)>,
+    timeouts: Timers<SessionId>,
+    retries: Timers<SessionId>,
     saves: Timers<SessionId>,
 }
 
@@ -109,7 +104,8 @@ impl Accounts {
             holders: HashMap::new(),
             resting: HashMap::new(),
             answers: VecDeque::new(),
-            waits: Timers::default(),
+            timeouts: Timers::default(),
+            retries: Timers::default(),
             saves: Timers::default(),
         }
     }
@@ -166,7 +162,7 @@ impl Accounts {
         let rates = self.resting.remove(&key).unwrap_or_default();
         self.holders.insert(key.clone(), id);
         self.ask(id, Query::Login { key: key.clone(), may_create, by_force: false }, now);
-        self.logins.insert(id, Login::Claiming { key, may_create, since: now });
+        self.logins.insert(id, Login::Claiming { key, may_create, retries: 0 });
         rates
     }
 
@@ -249,7 +245,7 @@ impl Accounts {
         self.saves.pop_due(now).inspect(|&id| self.saves.set(id, now + self.save_period))
     }
 
-    /// Takes in what the store has done. Returns the leases that were lost, and why the saves failed that did.
+    /// Takes in what the store has done. Returns the leases that were lost, and each failure.
     pub fn finish_job(
         &mut self,
         Done { job, outcome }: Done,
@@ -279,7 +275,7 @@ impl Accounts {
         };
         self.queue.finish(unsaved, now);
         for ((id, _), answer) in queries.into_iter().zip(answers) {
-            self.waits.cancel((id, Wait::Answer));
+            self.timeouts.cancel(id);
             self.answers.push_back((id, answer));
         }
         (lost, why)
@@ -297,32 +293,31 @@ impl Accounts {
 
     /// Ends a wait that has lasted too long.
     pub fn pop_timeout(&mut self, now: Time) -> Option<(SessionId, Event)> {
-        loop {
-            let (id, wait) = self.waits.pop_due(now)?;
-            let Some(Login::Claiming { key, may_create, since }) =
-                self.logins.get(&id).filter(|_| wait == Wait::Retry)
-            else {
-                return Some((
-                    id,
-                    Event::Failed("no answer within limits.store_timeout_ms".into()),
-                ));
-            };
-            let by_force = now - *since > CLAIM_PATIENCE;
+        while let Some(id) = self.retries.pop_due(now)
+            && let Some(Login::Claiming { key, may_create, retries }) = self.logins.get_mut(&id)
+        {
+            *retries += 1;
+            let (key, may_create, by_force) = (key.clone(), *may_create, *retries > CLAIM_RETRIES);
             if by_force && key.kind == AccountKind::Device {
                 self.forget(id);
                 return Some((id, Event::DeviceIsPlaying));
             }
-            self.ask(id, Query::Login { key: key.clone(), may_create: *may_create, by_force }, now);
+            self.ask(id, Query::Login { key, may_create, by_force }, now);
         }
+        let why = "no answer within limits.store_timeout_ms";
+        self.timeouts.pop_due(now).map(|id| (id, Event::Failed(why.into())))
     }
 
     pub fn next_timer(&self) -> Option<Time> {
         let answer = self.answers.front().map(|_| Time::START);
-        [answer, self.waits.next(), self.saves.next()].into_iter().flatten().min()
+        [answer, self.timeouts.next(), self.retries.next(), self.saves.next()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     pub fn postpone(&mut self, by: Duration) {
-        self.waits.postpone(by);
+        self.timeouts.postpone(by);
     }
 
     pub fn shrink(&mut self, now: Time) {
@@ -338,7 +333,7 @@ impl Accounts {
 
     fn ask(&mut self, id: SessionId, query: Query, now: Time) {
         self.queue.ask(id, query);
-        self.waits.set((id, Wait::Answer), now + self.limits.store_timeout);
+        self.timeouts.set(id, now + self.limits.store_timeout);
     }
 
     fn apply(&mut self, id: SessionId, answer: Answer, now: Time) -> Option<Event> {
@@ -356,7 +351,7 @@ impl Accounts {
             }
             Answer::Login(None) => Some(Event::NoAccount),
             Answer::Held => {
-                self.waits.set((id, Wait::Retry), now + CLAIM_RETRY);
+                self.retries.set(id, now + CLAIM_RETRY);
                 None
             }
             Answer::Created(record) => {
@@ -373,8 +368,8 @@ impl Accounts {
     fn forget(&mut self, id: SessionId) -> Option<AccountKey> {
         let login = self.logins.remove(&id)?;
         self.queue.withdraw(id);
-        self.waits.cancel((id, Wait::Answer));
-        self.waits.cancel((id, Wait::Retry));
+        self.timeouts.cancel(id);
+        self.retries.cancel(id);
         self.saves.cancel(id);
         let (key, _) = self.holders.remove_entry(login.key())?;
         if let Login::LoggedIn { account, .. } = login {

@@ -47,14 +47,15 @@ impl Rates {
 
     /// Pays for asking to enter a room. What that then costs is paid with [`Self::spend`].
     pub fn join(&mut self, limits: &Limits, now: Time) -> Result<(), Refusal> {
-        let why = if !self.work.wait(limits.work_rate(), now).is_zero() {
-            "the client's last requests cost too much (limits.work_bytes_per_sec)"
-        } else if !self.joins.take(limits.relay_rate(), now) {
-            "too many joins (limits.relays_per_sec)"
-        } else {
-            return Ok(());
-        };
-        Err(ErrorCode::RateLimited.because(why))
+        self.may_work(limits, now)?;
+        let too_many = ErrorCode::RateLimited.because("too many joins (limits.relays_per_sec)");
+        self.joins.take(limits.relay_rate(), now).then_some(()).ok_or(too_many)
+    }
+
+    pub fn may_work(&self, limits: &Limits, now: Time) -> Result<(), Refusal> {
+        let why = "the client's last requests cost too much (limits.work_bytes_per_sec)";
+        let has_paid = self.work.wait(limits.work_rate(), now).is_zero();
+        has_paid.then_some(()).ok_or(ErrorCode::RateLimited.because(why))
     }
 
     pub fn spend(&mut self, work: u32, limits: &Limits, now: Time) {

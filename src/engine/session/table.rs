@@ -65,7 +65,8 @@ impl Sessions {
     /// against, its timers, and whether it can be resumed.
     pub fn set_state(&mut self, id: SessionId, new: State, now: Time) {
         let Some(session) = self.get_mut(id) else { return };
-        let (old, ip) = (std::mem::replace(&mut session.state, new), session.peer.ip());
+        let old = std::mem::replace(&mut session.state, new);
+        let (ip, by_websocket) = (session.peer.ip(), session.by_websocket);
         if !new.is_connected() {
             (session.deframer, session.held) = Default::default();
         }
@@ -82,7 +83,7 @@ impl Sessions {
             _ if new.is_connected() => self.timers.cancel(id, Timer::State),
             _ => self.timers.cancel_all(id),
         }
-        if let Some(timeout) = new.timeout(&self.limits) {
+        if let Some(timeout) = new.timeout(&self.limits, by_websocket) {
             self.timers.set(id, Timer::State, now + timeout);
         }
         if new.loiters() {
@@ -211,7 +212,10 @@ impl Sessions {
     pub fn pop_loiterer(&mut self, now: Time) -> Option<SessionId> {
         loop {
             let id = self.timers.pop_loiterer(now)?;
-            if !self.is_held(id) {
+            // One that would only be parked would keep its place.
+            let would_park = matches!(self.state(id), Some(State::Playing(_)))
+                && self.tokens.newest(id).is_some();
+            if !self.is_held(id) && !would_park {
                 return Some(id);
             }
         }

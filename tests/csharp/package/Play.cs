@@ -101,6 +101,21 @@ static class Play
         Equal(id, bob.Next<S_Despawn>().ObjectIds.Single());
     }
 
+    public static void APlayerIsSeenOnlyOnceItJoinsAndTheCountFollows()
+    {
+        Player ann = new Player("ann");
+        ann.Client.JoinRoom(rules: "arena");
+        ann.Next<S_Spawn>();
+        var others = new[] { new Player("bob"), new Player("cat"), new Player("dan") };
+        Until(() => others.All(other => other.Client.State == ClientState.Connected));
+        foreach (Player other in others) other.Client.JoinRoom(rules: "arena");
+        Until(() => ann.Client.Room?.Room.Players == 4);
+        Equal("bob cat dan", string.Join(" ", ann.Got.OfType<S_Spawn>().Select(spawn => spawn.Objects.Single().Name).OrderBy(name => name)));
+        foreach (Player other in others) other.Client.Disconnect();
+        Until(() => ann.Client.Room.Room.Players == 1);
+        ann.Client.Disconnect();
+    }
+
     public static void ARefusedHelloSaysWhy() => Says("max_name_bytes", new Player(new string('n', 200)).Next<string>());
 
     public static void ARedirectLeadsToTheRealServer()
