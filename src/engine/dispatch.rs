@@ -35,8 +35,7 @@ impl Engine {
         }
         let served = screen(&request, &self.limits).and_then(|()| match request {
             // The hot path: these have rate limits of their own, and are not metered.
-            Request::Command(command) => self.command(id, command),
-            Request::Carrying(..) => self.serve(id, packet, request),
+            Request::Command(_) | Request::Carrying(..) => self.serve(id, packet, request),
             _ => self.metered(id, |engine| engine.serve(id, packet, request)),
         });
         if let Err(refusal) = served
@@ -190,12 +189,19 @@ impl Engine {
             return self.enter(id, target);
         }
         // A guess is paid for before it is looked at, or a right one would get through the limit.
-        if !self.sessions.guess(id, self.now.time) {
+        // The session has a limit of its own, since its address may be exempt.
+        let (rate, now) = (self.limits.attempt_rate(), self.now.time);
+        let Some(session) = self.sessions.get_mut(id) else { return Ok(()) };
+        let (ip, has_a_guess) = (session.peer.ip(), session.rates.guesses.take(rate, now));
+        if !(has_a_guess && self.sessions.admission.attempt(ip, Attempt::Password, now)) {
             return Err(ErrorCode::RateLimited.because("too many wrong passwords"));
         }
         let entered = self.enter(id, target);
-        if !entered.is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword) {
-            self.sessions.forgive_guess(id);
+        if !entered.is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword)
+            && let Some(session) = self.sessions.get_mut(id)
+        {
+            session.rates.guesses.give_back(rate);
+            self.sessions.admission.forgive(ip, Attempt::Password);
         }
         entered
     }
@@ -262,7 +268,8 @@ impl Engine {
             self.close(holder, CloseReason::Replaced);
         }
         self.leave(id, State::Lobby);
-        let may_create = self.sessions.attempt(id, Attempt::NewAccount, self.now.time);
+        let Some(ip) = self.sessions.get(id).map(|session| session.peer.ip()) else { return };
+        let may_create = self.sessions.admission.attempt(ip, Attempt::NewAccount, self.now.time);
         let rates = self.accounts.claim(id, key, may_create, self.now.time);
         if let Some(session) = self.sessions.get_mut(id) {
             session.rates.inherit(rates);
@@ -324,8 +331,8 @@ impl Engine {
     pub(super) fn on_account_event(&mut self, id: SessionId, event: Event) {
         match event {
             Event::LoggedIn { kind, could_have_created } => {
-                if could_have_created {
-                    self.sessions.forgive(id, Attempt::NewAccount);
+                if could_have_created && let Some(session) = self.sessions.get(id) {
+                    self.sessions.admission.forgive(session.peer.ip(), Attempt::NewAccount);
                 }
                 self.plan_ping(id);
                 match kind {

@@ -7,28 +7,28 @@
 //!
 //! | component | owns |
 //! | --- | --- |
-//! | `session/` | the table of sessions; each one's `State`, timers, rate limits and resume tokens; the limits on connections |
+//! | `session/` | the table of sessions; each one's `State`, timers, rate limits and resume tokens; whether the server is full |
 //! | `accounts/` | who is logged in as whom, characters, saved state, and the queue of jobs for the store |
 //! | `output/` | what waits to be written: the room logs, the outboxes, the flush |
-//! | `scheduler` | the budget for costly requests, and the line of sessions that wait for it |
+//! | `scheduler` | the loop's budget for costly requests, and the sessions that wait for the next |
 //! | `cluster/` | this node's view of the other nodes, and questions for their directory |
 //! | `telemetry/` | counters, the rationed log, recorded packets |
-//! | [`crate::world`] | the rooms and their rules |
+//! | [`crate::world`] | the rooms, their rules, the pace of moves, and which room a join gets |
 //!
 //! [`Engine`] carries outcomes from one component to another, and keeps next to nothing itself.
 //!
 //! | file | connects them for |
 //! | --- | --- |
 //! | this one | the loop: the time, timers, the flush, the store and the directory |
-//! | `lifecycle` | the start and end of a session: connect, hello, park, resume, close |
-//! | `input` | bytes to requests, and holding them in order while their session waits |
-//! | `dispatch` | a request to the component that serves it, and an answer back to its client |
-//! | `seating` | entering and leaving. It is the only writer of who is in which room |
+//! | `lifecycle` | a session's start and end: admitting or refusing it, hello, park, resume, close |
+//! | `input` | bytes to a [`crate::wire::Request`], and holding them while their session waits |
+//! | `dispatch` | each request, from its limits to its answer: play, pings, the lobby, logins |
+//! | `seating` | entering, leaving, and finding no seat. It alone writes who is in which room |
 //! | `operator` | the admin API: looking, kicking, announcing, draining |
 //! | `harness` | tests alone: cutting waits short, and checking that the components agree |
 //!
-//! `limits` has every bound, `screen` the checks on what a request holds, and `close` every reason
-//! for which a session ends.
+//! `limits` has the bounds that a user can set, `screen` the checks on what a request holds, and
+//! `close` the reasons for which a session ends.
 
 mod accounts;
 mod close;

@@ -93,7 +93,7 @@ pub enum Query {
     },
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     /// `None` if there is no such account and none might be made.
     Login(Option<Account>),

@@ -78,6 +78,7 @@ pub enum Event {
     Failed(String),
 }
 
+#[derive(Default)]
 pub struct Accounts {
     pub queue: StoreQueue,
     limits: Limits,
@@ -95,19 +96,7 @@ pub struct Accounts {
 
 impl Accounts {
     pub fn new(limits: &Limits, verifier: Option<Verifier>, save_period: Duration) -> Accounts {
-        Accounts {
-            queue: StoreQueue::default(),
-            limits: limits.clone(),
-            verifier,
-            save_period,
-            logins: FxHashMap::default(),
-            holders: HashMap::new(),
-            resting: HashMap::new(),
-            answers: VecDeque::new(),
-            timeouts: Timers::default(),
-            retries: Timers::default(),
-            saves: Timers::default(),
-        }
+        Accounts { limits: limits.clone(), verifier, save_period, ..Accounts::default() }
     }
 
     /// The account that a login names, or why it may not.
@@ -246,39 +235,23 @@ impl Accounts {
     }
 
     /// Takes in what the store has done. Returns the leases that were lost, and each failure.
-    pub fn finish_job(
-        &mut self,
-        Done { job, outcome }: Done,
-        now: Time,
-    ) -> (Vec<Lease>, Vec<String>) {
-        let Job { saves, queries, .. } = job;
-        let (answers, lost, unsaved, why) = match outcome {
+    pub fn finish_job(&mut self, done: Done, now: Time) -> (Vec<Lease>, Vec<String>) {
+        let Job { mut saves, queries, .. } = done.job;
+        let (answers, lost, failures) = match done.outcome {
             Ok(Outcome { answers, lost, unsaved }) => {
-                log::debug!(
-                    "the store committed {} saves and {} queries",
-                    saves.len() - unsaved.len(),
-                    answers.len()
-                );
-                let failed =
-                    saves.into_iter().enumerate().filter(|(index, _)| unsaved.contains_key(index));
-                (
-                    answers,
-                    lost,
-                    failed.map(|(_, save)| save).collect(),
-                    unsaved.into_values().collect(),
-                )
+                let saved = saves.len() - unsaved.len();
+                log::debug!("the store committed {saved} saves and {} queries", answers.len());
+                saves = unsaved.keys().rev().map(|&index| saves.swap_remove(index)).collect();
+                (answers, lost, unsaved.into_values().collect())
             }
-            Err(why) => {
-                let answers = queries.iter().map(|_| Answer::Failed(why.clone())).collect();
-                (answers, Vec::new(), saves, vec![why])
-            }
+            Err(why) => (vec![Answer::Failed(why.clone()); queries.len()], Vec::new(), vec![why]),
         };
-        self.queue.finish(unsaved, now);
+        self.queue.finish(saves, now);
         for ((id, _), answer) in queries.into_iter().zip(answers) {
             self.timeouts.cancel(id);
             self.answers.push_back((id, answer));
         }
-        (lost, why)
+        (lost, failures)
     }
 
     /// Acts on one of the store's answers.

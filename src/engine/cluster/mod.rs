@@ -53,6 +53,7 @@ pub enum Answer {
     Refused(Refusal),
 }
 
+#[derive(Default)]
 pub struct Cluster {
     pub number: u32,
     /// As they were when the directory last answered, this node among them.
@@ -73,20 +74,7 @@ pub struct Cluster {
 
 impl Cluster {
     pub fn new(number: u32, addresses: Addresses) -> Cluster {
-        Cluster {
-            number,
-            nodes: BTreeMap::new(),
-            is_reachable: true,
-            addresses,
-            owes_whole: true,
-            waiting: VecDeque::new(),
-            asked: None,
-            pages: Vec::new(),
-            open_questions: FxHashMap::default(),
-            answers: VecDeque::new(),
-            last_report: None,
-            next_nodes: Time::START,
-        }
+        Cluster { number, addresses, is_reachable: true, owes_whole: true, ..Cluster::default() }
     }
 
     /// The session plays on meanwhile: its other requests do not wait for the answer.

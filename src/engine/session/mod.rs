@@ -1,28 +1,66 @@
 //! Sessions: the table of them, the state of each, and all that is limited or timed for one.
 
 mod admission;
-mod id;
 mod liveness;
 mod rates;
 mod resume;
 mod state;
 mod table;
-mod timers;
 
 pub use admission::{Attempt, Quota};
-pub use id::SessionId;
 pub use rates::Rates;
 pub use state::State;
 pub use table::Sessions;
-pub use timers::Timer;
 
 use super::CloseReason;
 use crate::wire::{Codec, Deframer};
-use crate::world::Motion;
+use crate::world::{ClientId, Motion};
 use liveness::Liveness;
 use rates::FloodMeter;
 use std::fmt;
 use std::net::SocketAddr;
+
+/// Names a session. Slots are reused at once; the serial number tells their holders apart, and orders them by age.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SessionId {
+    serial: u32,
+    slot: u32,
+}
+
+impl SessionId {
+    /// What the log and the operator know it by.
+    pub fn number(self) -> u32 {
+        self.serial
+    }
+
+    /// A small index that no other session has until this one is gone.
+    pub fn slot(self) -> usize {
+        self.slot as usize
+    }
+}
+
+impl From<SessionId> for ClientId {
+    fn from(id: SessionId) -> ClientId {
+        ClientId(id.slot)
+    }
+}
+
+/// What a session can be waiting for. It has at most one time for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::EnumIter)]
+pub enum Timer {
+    /// Its state has lasted as long as it may.
+    State,
+    /// A frame has been left unfinished.
+    Frame,
+    /// A message of its transport has been left unfinished.
+    Message,
+    /// It has stopped answering pings.
+    Pong,
+    /// It is to be pinged.
+    Ping,
+    /// It is to be sent a list of locations.
+    Look,
+}
 
 pub struct Session {
     pub id: SessionId,

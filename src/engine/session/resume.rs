@@ -16,32 +16,31 @@ pub struct ResumeTokens {
     /// Never the game's own generator, whose draws players see.
     secrets: StdRng,
     sessions: HashMap<String, SessionId>,
-    newest: FxHashMap<SessionId, String>,
-    /// Only sessions that were just resumed have these.
-    earlier: FxHashMap<SessionId, Earlier>,
+    tokens: FxHashMap<SessionId, Tokens>,
 }
 
-struct Earlier {
+#[derive(Default)]
+struct Tokens {
+    newest: Option<String>,
     /// Oldest first.
-    tokens: Vec<String>,
-    /// How much of the session's output comes before the end of its `S_Hello`.
+    earlier: Vec<String>,
+    /// How much of the session's output must have been written before it can know the newest.
     hello_end: u64,
 }
 
 impl ResumeTokens {
     pub fn new(secrets: StdRng) -> ResumeTokens {
-        let (sessions, newest, earlier) = Default::default();
-        ResumeTokens { secrets, sessions, newest, earlier }
+        ResumeTokens { secrets, sessions: HashMap::new(), tokens: FxHashMap::default() }
     }
 
     pub fn issue(&mut self, id: SessionId) {
         let token = hex::encode(self.secrets.random::<[u8; 16]>());
         self.sessions.insert(token.clone(), id);
-        self.newest.insert(id, token);
+        self.tokens.entry(id).or_default().newest = Some(token);
     }
 
     pub fn newest(&self, id: SessionId) -> Option<&str> {
-        self.newest.get(&id).map(String::as_str)
+        self.tokens.get(&id)?.newest.as_deref()
     }
 
     pub fn find(&self, token: &str) -> Option<SessionId> {
@@ -50,25 +49,30 @@ impl ResumeTokens {
 
     /// Has the tokens of `old` name `new`, which has resumed it with the one that is `used`.
     pub fn hand_over(&mut self, old: SessionId, new: SessionId, used: &str, hello_end: u64) {
-        let mut tokens = self.revoke(old);
-        tokens.sort_by_key(|token| token == used);
-        tokens.drain(..tokens.len().saturating_sub(MAX_EARLIER));
-        self.sessions.extend(tokens.iter().map(|token| (token.clone(), new)));
-        self.earlier.insert(new, Earlier { tokens, hello_end });
+        let mut earlier = self.revoke(old);
+        earlier.sort_by_key(|token| token == used);
+        earlier.drain(..earlier.len().saturating_sub(MAX_EARLIER));
+        self.sessions.extend(earlier.iter().map(|token| (token.clone(), new)));
+        let tokens = self.tokens.entry(new).or_default();
+        (tokens.earlier, tokens.hello_end) = (earlier, hello_end);
     }
 
     /// Notes a frame from a session, `written` bytes of whose output have left by now.
     pub fn confirm(&mut self, id: SessionId, written: impl FnOnce() -> u64) {
-        if self.earlier.get(&id).is_some_and(|earlier| earlier.hello_end <= written()) {
-            self.revoke_earlier(id);
+        if let Some(Tokens { earlier, hello_end, .. }) = self.tokens.get_mut(&id)
+            && !earlier.is_empty()
+            && *hello_end <= written()
+        {
+            earlier.drain(..).for_each(|token| _ = self.sessions.remove(&token));
         }
     }
 
     /// Returns all the tokens that a session had, oldest first.
     pub(super) fn revoke(&mut self, id: SessionId) -> Vec<String> {
-        let mut tokens = self.revoke_earlier(id);
-        tokens.extend(self.newest.remove(&id).inspect(|token| _ = self.sessions.remove(token)));
-        tokens
+        let Tokens { earlier: mut all, newest, .. } = self.tokens.remove(&id).unwrap_or_default();
+        all.extend(newest);
+        all.iter().for_each(|token| _ = self.sessions.remove(token));
+        all
     }
 
     /// The session of each token that holds.
@@ -78,13 +82,6 @@ impl ResumeTokens {
 
     pub(super) fn shrink(&mut self) {
         self.sessions.shrink_to_fit();
-        self.newest.shrink_to_fit();
-        self.earlier.shrink_to_fit();
-    }
-
-    fn revoke_earlier(&mut self, id: SessionId) -> Vec<String> {
-        let tokens = self.earlier.remove(&id).map(|earlier| earlier.tokens).unwrap_or_default();
-        tokens.iter().for_each(|token| _ = self.sessions.remove(token));
-        tokens
+        self.tokens.shrink_to_fit();
     }
 }

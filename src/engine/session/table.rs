@@ -1,18 +1,22 @@
 //! All sessions, and the one function that changes the state of one.
 
-use super::admission::{Admission, Attempt, Quota};
+use super::admission::{Admission, Quota};
 use super::resume::ResumeTokens;
-use super::timers::SessionTimers;
 use super::{Session, SessionId, State, Timer};
 use crate::engine::Limits;
 use crate::wire::Codec;
-use crate::world::{ClientId, Time};
+use crate::world::{ClientId, Time, Timers};
 use ipnet::IpNet;
 use rand::rngs::StdRng;
 use slab::Slab;
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
+use strum::IntoEnumIterator;
+
+/// How long a session must have kept the server waiting before it may be closed to make room.
+/// Any client's frame can be split for a moment, and any login takes a round trip.
+const LOITER_GRACE: Duration = Duration::from_secs(1);
 
 /// How long after a crowd has thinned its memory is given back.
 const SHRINK_DELAY: Duration = Duration::from_secs(2);
@@ -27,7 +31,9 @@ pub struct Sessions {
     slab: Slab<Session>,
     by_number: BTreeMap<u32, SessionId>,
     last_serial: u32,
-    timers: SessionTimers,
+    timers: Timers<(SessionId, Timer)>,
+    /// For each timer that makes a session a loiterer: from when it may be evicted.
+    evictable: Timers<(SessionId, Timer)>,
     shrink_at: Option<Time>,
 }
 
@@ -40,7 +46,8 @@ impl Sessions {
             slab: Slab::new(),
             by_number: BTreeMap::new(),
             last_serial: 0,
-            timers: SessionTimers::default(),
+            timers: Timers::default(),
+            evictable: Timers::default(),
             shrink_at: None,
         }
     }
@@ -80,14 +87,14 @@ impl Sessions {
         match (old, new) {
             // The time to resume counts from the drop.
             (State::Parking(..), State::Parked(_)) => return,
-            _ if new.is_connected() => self.timers.cancel(id, Timer::State),
-            _ => self.timers.cancel_all(id),
+            _ if new.is_connected() => self.cancel_timer(id, Timer::State),
+            _ => Timer::iter().for_each(|timer| self.cancel_timer(id, timer)),
         }
         if let Some(timeout) = new.timeout(&self.limits, by_websocket) {
-            self.timers.set(id, Timer::State, now + timeout);
+            self.timers.set((id, Timer::State), now + timeout);
         }
         if new.loiters() {
-            self.timers.loiter(id, Timer::State, now);
+            self.evictable.set((id, Timer::State), now + LOITER_GRACE);
         }
     }
 
@@ -95,7 +102,7 @@ impl Sessions {
     pub fn remove(&mut self, id: SessionId, now: Time) {
         let Some(session) = self.get(id) else { return };
         self.admission.remove(session.peer.ip(), session.state.quota());
-        self.timers.cancel(id, Timer::State);
+        self.cancel_timer(id, Timer::State);
         self.by_number.remove(&id.serial);
         self.slab.remove(id.slot());
         if self.slab.capacity() > (4 * self.slab.len()).max(1024) {
@@ -148,49 +155,23 @@ impl Sessions {
         }
     }
 
-    /// Counts an attempt against a session's address, and says whether it is within the limit.
-    pub fn attempt(&mut self, id: SessionId, attempt: Attempt, now: Time) -> bool {
-        let ip = self.get(id).map(|session| session.peer.ip());
-        ip.is_some_and(|ip| self.admission.attempt(ip, attempt, now))
-    }
-
-    pub fn forgive(&mut self, id: SessionId, attempt: Attempt) {
-        if let Some(ip) = self.get(id).map(|session| session.peer.ip()) {
-            self.admission.forgive(ip, attempt);
-        }
-    }
-
-    /// Counts a guess at a password against the session too, since its address may be exempt.
-    pub fn guess(&mut self, id: SessionId, now: Time) -> bool {
-        let rate = self.limits.attempt_rate();
-        self.get_mut(id).is_some_and(|session| session.rates.guesses.take(rate, now))
-            && self.attempt(id, Attempt::Password, now)
-    }
-
-    pub fn forgive_guess(&mut self, id: SessionId) {
-        let rate = self.limits.attempt_rate();
-        if let Some(session) = self.get_mut(id) {
-            session.rates.guesses.give_back(rate);
-        }
-        self.forgive(id, Attempt::Password);
-    }
-
     /// Sets a timer of a session that is connected. That of its state is not for this.
     pub fn set_timer(&mut self, id: SessionId, timer: Timer, delay: Duration, now: Time) {
         if self.connected(id).is_some() {
-            self.timers.set(id, timer, now + delay);
+            self.timers.set((id, timer), now + delay);
             if timer == Timer::Frame {
-                self.timers.loiter(id, timer, now);
+                self.evictable.set((id, timer), now + LOITER_GRACE);
             }
         }
     }
 
     pub fn has_timer(&self, id: SessionId, timer: Timer) -> bool {
-        self.timers.is_set(id, timer)
+        self.timers.is_set((id, timer))
     }
 
     pub fn cancel_timer(&mut self, id: SessionId, timer: Timer) {
-        self.timers.cancel(id, timer);
+        self.timers.cancel((id, timer));
+        self.evictable.cancel((id, timer));
     }
 
     pub fn next_timer(&self) -> Option<Time> {
@@ -204,14 +185,14 @@ impl Sessions {
             if matches!(timer, Timer::Ping | Timer::Look) || !self.is_held(id) {
                 return Some((id, timer));
             }
-            self.timers.set(id, timer, now + HELD_RETRY);
+            self.timers.set((id, timer), now + HELD_RETRY);
         }
     }
 
     /// The session that has kept the server waiting longest, if that is long enough to evict it.
     pub fn pop_loiterer(&mut self, now: Time) -> Option<SessionId> {
         loop {
-            let id = self.timers.pop_loiterer(now)?;
+            let (id, _) = self.evictable.pop_due(now)?;
             // One that would only be parked would keep its place.
             let would_park = matches!(self.state(id), Some(State::Playing(_)))
                 && self.tokens.newest(id).is_some();
@@ -224,6 +205,7 @@ impl Sessions {
     /// Gives every client back time in which the server could not hear it.
     pub fn postpone(&mut self, by: Duration) {
         self.timers.postpone(by);
+        self.evictable.postpone(by);
         self.slab.iter_mut().for_each(|(_, session)| session.liveness.postpone(by));
     }
 

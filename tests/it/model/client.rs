@@ -1,7 +1,7 @@
 //! One simulated client: what it does, and what it has thereby given the server cause to do to it.
 
 use super::moody::PROVOCATION;
-use super::script::{CHAT_BURST, FLOOD_FRAMES, LONGEST_STALL_SECS};
+use super::script::{CHAT_BURST, FLOOD_FRAMES, MADE_UP_SECS};
 use super::{Cut, Deed, Script};
 use madang::testing::{Game, Hello, Notice};
 use madang::{Cell, CloseReason, Direction, Move, ObjectId, Protocol, State, Vec3};
@@ -185,7 +185,7 @@ impl Client {
                 let is_heard = self.is_heard();
                 self.offences.push(Flood);
                 // Enough even just after a stall, when more may have piled up.
-                let frames = (1 + LONGEST_STALL_SECS as usize) * FLOOD_FRAMES + 1;
+                let frames = (1 + MADE_UP_SECS as usize) * FLOOD_FRAMES + 1;
                 player.send(&self.frame(99, &[]).repeat(frames));
                 assert!(
                     !is_heard || player.object().is_none(),
@@ -234,7 +234,7 @@ impl Client {
             game.player(&self.name).chat("1").chat("2").chat("3").leave().join_any("");
         }
         let refused = game.counters().invalid_packets - before;
-        let is_limited = refused >= LINES - CHAT_BURST - LONGEST_STALL_SECS;
+        let is_limited = refused >= LINES - CHAT_BURST - MADE_UP_SECS;
         let has_ended = game.player(&self.name).object().is_none();
         assert!(
             is_limited || !is_heard || has_ended,

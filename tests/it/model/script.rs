@@ -2,8 +2,8 @@
 
 pub const FLOOD_FRAMES: usize = 1000;
 pub const CHAT_BURST: u64 = 3;
-/// The longest that a [`Step::Jump`] stands still, rounded up.
-pub const LONGEST_STALL_SECS: u64 = 7;
+/// The most of a stall that the server makes up for in rate limits.
+pub const MADE_UP_SECS: u64 = 10;
 
 #[derive(Clone, Debug, arbitrary::Arbitrary)]
 pub struct Script {
