@@ -115,3 +115,12 @@ fn nobody_is_evicted_who_would_keep_its_place_anyway() {
     assert_told(&mut game.hello("next"), ServerFull);
     assert_eq!(game.player("player").closed(), None);
 }
+
+#[test]
+fn a_refusal_is_written_however_long_the_server_holds_its_output() {
+    let mut game = Game::new("flush_ms = 5000\nlimits.max_connections = 1");
+    game.hello("first");
+    game.hello("second");
+    game.advance(ms(5000));
+    assert_told(&mut game.player("second"), ServerFull);
+}

@@ -13,6 +13,7 @@ const KEPT_BYTES: usize = 64 << 10;
 pub struct Member {
     pub room: Option<RoomId>,
     pub finishing: bool,
+    pub abandoned: bool,
     /// Its index among the group's members.
     index: usize,
     /// The index of the log that it reads.

@@ -80,7 +80,7 @@ impl Output {
     pub fn open(&mut self, id: SessionId) {
         self.outboxes.open(id);
         self.members.resize_with(self.members.len().max(id.slot() + 1), Member::default);
-        self.members[id.slot()].finishing = false;
+        self.members[id.slot()] = Member::default();
     }
 
     /// Has a session that is in no room hear what is broadcast in `room` from now on.
@@ -157,9 +157,9 @@ impl Output {
         self.wake(id.slot());
     }
 
-    /// Throws away what a session that is finishing has yet to take.
+    /// Has a session that is finishing written to once more, and the rest thrown away.
     pub fn abandon(&mut self, id: SessionId) {
-        self.outboxes.discard(id.slot());
+        self.members[id.slot()].abandoned = true;
         self.wake(id.slot());
     }
 
@@ -243,6 +243,9 @@ impl Output {
             let member = &mut self.members[slot];
             writes +=
                 usize::from(self.outboxes.send(slot, group.take_unread(member), now, transport));
+            if member.abandoned {
+                self.outboxes.discard(slot);
+            }
             if member.finishing {
                 self.finished.extend(self.outboxes.close_if_empty(slot));
             }
