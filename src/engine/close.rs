@@ -95,6 +95,9 @@ pub enum CloseReason {
     /// An operator closed it.
     #[error("an operator has closed the session")]
     Kicked,
+    /// Its room's rules sent it away, and it has no lobby to go to.
+    #[error("the room's rules have sent the player away")]
+    KickedByRules,
 }
 
 impl CloseReason {
@@ -106,24 +109,33 @@ impl CloseReason {
                 | Self::ConnectionLost
                 | Self::Shutdown
                 | Self::Kicked
+                | Self::KickedByRules
                 | Self::Replaced
                 | Self::NotResumed
         )
     }
 
-    /// Whether the client has done nothing wrong, and cannot be let in or stay.
+    /// Whether the client has broken no limit, and still may not come in or stay.
     pub(crate) fn is_a_refusal(self) -> bool {
         use CloseReason::*;
         matches!(
             self,
-            ServerFull | AddressFull | RoomsFull | LoginRefused | StoreFailed | RoomFailed
+            ServerFull
+                | AddressFull
+                | RoomsFull
+                | LoginRefused
+                | StoreFailed
+                | RoomFailed
+                | KickedByRules
         )
     }
 
     /// What the client is told. Other details are for the log: a store's can name a file.
     pub(crate) fn for_client(self, detail: Option<&dyn Display>) -> impl Display {
         fmt::from_fn(move |f| match (self, detail) {
-            (Self::RoomsFull | Self::LoginRefused, Some(detail)) => write!(f, "{self}: {detail}"),
+            (Self::RoomsFull | Self::LoginRefused | Self::KickedByRules, Some(detail)) => {
+                write!(f, "{self}: {detail}")
+            }
             _ => write!(f, "{self}"),
         })
     }

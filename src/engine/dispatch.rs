@@ -41,10 +41,10 @@ impl Engine {
         if let Err(refusal) = served
             && let Some(session) = self.sessions.connected(id)
         {
-            self.telemetry.refused(session, packet, refusal, self.now.time);
-            self.reply(id, Reply::Refused(packet, refusal));
+            self.telemetry.refused(session, packet, &refusal, self.now.time);
+            self.reply(id, Reply::Refused(packet, &refusal));
         }
-        self.clear_failed_rooms();
+        self.remove_ousted();
     }
 
     /// Charges the work of `act` to a session, and to the budget that all share.
@@ -178,7 +178,8 @@ impl Engine {
     fn join(&mut self, asker: Asker, target: JoinTarget) -> Result<(), Refusal> {
         let room = if let JoinTarget::Room { id, .. } = target { Some(id) } else { None };
         let Err(refusal) = self.join_here(asker.session, target) else { return Ok(()) };
-        self.cluster.as_mut().ok_or(refusal)?.refer(asker, room, refusal, self.now.time)?;
+        let Some(cluster) = &mut self.cluster else { return Err(refusal) };
+        cluster.refer(asker, room, refusal, self.now.time)?;
         self.send_cluster_answers();
         Ok(())
     }
@@ -197,7 +198,7 @@ impl Engine {
             return Err(ErrorCode::RateLimited.because("too many wrong passwords"));
         }
         let entered = self.enter(id, target);
-        if !entered.is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword)
+        if !entered.as_ref().is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword)
             && let Some(session) = self.sessions.get_mut(id)
         {
             session.rates.guesses.give_back(rate);
@@ -222,7 +223,7 @@ impl Engine {
             let reply = match answer {
                 Answer::Page(ref rooms) => page(rooms),
                 Answer::Redirect { ref address, room } => Reply::Redirect { address, room },
-                Answer::Refused(refusal) => Reply::Refused(asker.packet, refusal),
+                Answer::Refused(ref refusal) => Reply::Refused(asker.packet, refusal),
             };
             if self.sessions.connected(asker.session).is_some() {
                 self.reply(asker.session, reply);
@@ -347,7 +348,7 @@ impl Engine {
             }
             Event::DeviceIsPlaying => {
                 self.sessions.set_state(id, State::AwaitingLogin, self.now.time);
-                self.reply(id, Reply::Refused(0, DEVICE_IS_PLAYING));
+                self.reply(id, Reply::Refused(0, &DEVICE_IS_PLAYING));
             }
             Event::Created(Some(record)) => {
                 self.reply(id, Reply::Created(Some(&self.character(&record))))

@@ -6,6 +6,7 @@ use crate::wire::{Codec, Entry, Hello, Reply};
 use crate::world::Refusal;
 use std::fmt::Display;
 use std::net::SocketAddr;
+use std::time::Duration;
 
 impl Engine {
     /// Makes a session for a new connection, or says why it must be dropped at once.
@@ -71,9 +72,15 @@ impl Engine {
         let Some(session) = self.sessions.get(id) else { return };
         let (state, rates) = (session.state(), session.rates);
         let may_resume = self.sessions.tokens.newest(id).is_some() && !self.is_draining();
-        match state.after_close(reason, may_resume) {
+        let own_hold = state.seat().and_then(|seat| self.world.seat_hold(seat.room));
+        let hold = if may_resume {
+            own_hold.unwrap_or(self.limits.resume_timeout)
+        } else {
+            Duration::ZERO
+        };
+        match state.after_close(reason, hold) {
             None => return,
-            Some(parking @ State::Parking(seat, _)) => self.detach(id, seat, parking),
+            Some(parking @ State::Parking { seat, .. }) => self.detach(id, seat, parking),
             Some(ended) => {
                 self.leave(id, ended);
                 self.accounts.log_out(id, rates, self.now.time);
@@ -104,7 +111,9 @@ impl Engine {
             Some(State::Overflow(reason)) => self.close(id, reason),
             Some(State::AwaitingHello) => self.enter_in_turn(id),
             Some(State::AwaitingLogin) => self.close(id, CloseReason::NoLogin),
-            Some(State::Parking(..) | State::Parked(_)) => self.close(id, CloseReason::NotResumed),
+            Some(State::Parking { .. } | State::Parked(_)) => {
+                self.close(id, CloseReason::NotResumed)
+            }
             Some(State::Dismissed(_)) => self.output.abandon(id),
             Some(State::Entering | State::Lobby | State::Playing(_) | State::Closing(_)) | None => {
             }
@@ -114,7 +123,7 @@ impl Engine {
     /// Closes the connection of a session whose last output has been written.
     pub(super) fn disconnect(&mut self, id: SessionId, transport: &mut impl Transport) {
         match self.sessions.state(id) {
-            Some(State::Parking(seat, reason)) => {
+            Some(State::Parking { seat, reason, .. }) => {
                 transport.close(id, reason);
                 self.sessions.set_state(id, State::Parked(seat), self.now.time);
             }
@@ -164,7 +173,7 @@ impl Engine {
         let (key, hello) = match checked {
             Ok(checked) => checked,
             Err(refusal) => {
-                self.reply(id, Reply::Refused(packet, refusal));
+                self.reply(id, Reply::Refused(packet, &refusal));
                 return self.close_because(id, CloseReason::LoginRefused, Some(&refusal.message));
             }
         };
@@ -210,7 +219,7 @@ impl Engine {
             return;
         };
         let Some(seat) = was.seat() else { return };
-        let ended = match was.after_close(CloseReason::Replaced, false) {
+        let ended = match was.after_close(CloseReason::Replaced, Duration::ZERO) {
             Some(State::Closing(reason)) if takes_its_place => State::Dismissed(reason),
             Some(ended) => ended,
             None => return,

@@ -201,7 +201,7 @@ impl Engine {
     pub fn fire_timers(&mut self) {
         let now = self.now.time;
         self.world.fire_timers(now, &mut self.output);
-        self.clear_failed_rooms();
+        self.remove_ousted();
         for _ in 0..ANSWERS_AT_ONCE {
             let Some((id, event)) = self.accounts.pop_answer(now) else { break };
             self.on_account_event(id, event);

@@ -4,7 +4,8 @@
 use super::session::{Persona, Quota, State};
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Reply, Sight};
-use crate::world::{Command, ErrorCode, GameObject, JoinTarget, Refusal, Seat};
+use crate::world::{ClientId, Command, ErrorCode, GameObject, JoinTarget, Refusal, Seat};
+use std::fmt::Display;
 
 impl Engine {
     /// A session's object, while it is in a room.
@@ -111,20 +112,34 @@ impl Engine {
         self.sessions.set_state(id, State::Playing(seat), self.now.time);
     }
 
-    /// Takes the players out of each room whose rules have panicked: to the lobby if they have one.
-    pub(super) fn clear_failed_rooms(&mut self) {
+    /// Takes out the players whom their rules have kicked, and those whose rules have panicked.
+    pub(super) fn remove_ousted(&mut self) {
+        while let Some((client, why)) = self.world.pop_kick() {
+            self.oust(client, &why, CloseReason::KickedByRules, Some(&why.message));
+        }
         while let Some(room) = self.world.pop_failed_room() {
             self.telemetry.room_failed(room, self.now.time);
             for client in self.world.stranded_in(room) {
-                let Some(session) = self.sessions.of_client(client) else { continue };
-                let id = session.id;
-                if session.codec.profile().extended && session.state().is_connected() {
-                    self.leave(id, State::Lobby);
-                    self.reply(id, Reply::Refused(0, Refusal::ROOM_FAILED));
-                } else {
-                    self.close(id, CloseReason::RoomFailed);
-                }
+                self.oust(client, &Refusal::ROOM_FAILED, CloseReason::RoomFailed, None);
             }
+        }
+    }
+
+    /// Sends a client to the lobby if it has one, and closes it if not.
+    fn oust(
+        &mut self,
+        client: ClientId,
+        why: &Refusal,
+        reason: CloseReason,
+        detail: Option<&dyn Display>,
+    ) {
+        let Some(session) = self.sessions.of_client(client) else { return };
+        let id = session.id;
+        if session.codec.profile().extended && session.state().is_connected() {
+            self.leave(id, State::Lobby);
+            self.reply(id, Reply::Refused(0, why));
+        } else {
+            self.close_because(id, reason, detail);
         }
     }
 }

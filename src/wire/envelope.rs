@@ -228,7 +228,7 @@ impl Codec for Envelope {
                 self.respond(self.dialect.init, 0, data, unix_ms, out);
             }
             Reply::Refused(_, Refusal { code, message }) => {
-                self.refuse(code, message.into(), unix_ms, out)
+                self.refuse(*code, message.to_string(), unix_ms, out)
             }
             Reply::Closing { message, is_refusal: true, .. } => {
                 self.refuse(ErrorCode::Invalid, message.to_string(), unix_ms, out)

@@ -68,7 +68,7 @@ pub enum Reply<'a> {
     /// Stamped with the time at which it is sent.
     Ping,
     /// The request with this packet id was refused.
-    Refused(u16, Refusal),
+    Refused(u16, &'a Refusal),
     Hello {
         resume_token: &'a str,
         resumed: bool,

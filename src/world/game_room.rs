@@ -1,7 +1,7 @@
 //! One room: its scene, its rules, and the pace at which players' commands reach them.
 
 use super::objects::ObjectManager;
-use super::room::Scene;
+use super::room::{Policy, Scene};
 use super::shared::Shared;
 use super::vacancies::Origin;
 use super::{
@@ -67,6 +67,14 @@ impl GameRoom {
         self.play(cx, |rules, room| rules.on_open(room));
     }
 
+    pub fn close(&mut self, cx: &mut Context) {
+        self.play(cx, |rules, room| rules.on_close(room));
+    }
+
+    pub fn policy(&self) -> &Policy {
+        &self.scene.policy
+    }
+
     pub fn info(&self) -> &RoomInfo {
         &self.scene.status.info
     }
@@ -120,7 +128,19 @@ impl GameRoom {
         if let (Some(occupant), Some(client)) = (self.players.get_mut(&player), client) {
             occupant.holder = client;
         }
-        self.play(cx, |_, room| room.rebind(player, client));
+        let was_connected = self.objects().get(player).is_some_and(GameObject::is_connected);
+        self.play(cx, |rules, room| {
+            room.rebind(player, client);
+            match (was_connected, client) {
+                (true, None) => rules.on_drop(room, player),
+                (false, Some(_)) => rules.on_resume(room, player),
+                _ => {}
+            }
+        });
+    }
+
+    pub fn holder(&self, player: ObjectId) -> Option<ClientId> {
+        self.players.get(&player).map(|occupant| occupant.holder)
     }
 
     /// Each player, and the client that last held its seat.

@@ -72,6 +72,11 @@ impl GameObject {
         self.returning
     }
 
+    /// Whether it is a player whose link has not dropped.
+    pub fn is_connected(&self) -> bool {
+        self.client.is_some()
+    }
+
     pub(crate) fn client(&self) -> Option<ClientId> {
         self.client
     }

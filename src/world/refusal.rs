@@ -1,10 +1,12 @@
 //! Why a request was not carried out.
 
+use std::borrow::Cow;
+
 /// The connection stays open after one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
     pub code: ErrorCode,
-    pub message: &'static str,
+    pub message: Cow<'static, str>,
 }
 
 impl Refusal {
@@ -57,10 +59,17 @@ pub enum ErrorCode {
     Draining,
     /// The request needs Redis or another node, which cannot be reached.
     Unavailable,
+    /// The room's rules have sent the player away.
+    Kicked,
 }
 
 impl ErrorCode {
     pub(crate) const fn because(self, message: &'static str) -> Refusal {
-        Refusal { code: self, message }
+        Refusal { code: self, message: Cow::Borrowed(message) }
+    }
+
+    /// With a text of the rules' own.
+    pub(crate) fn saying(self, message: &str) -> Refusal {
+        Refusal { code: self, message: Cow::Owned(message.into()) }
     }
 }

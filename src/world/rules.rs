@@ -29,6 +29,17 @@ pub trait Rules {
     /// A player is leaving. It is no longer among [`Room::players`], and its object is still there.
     fn on_leave(&mut self, room: &mut Room, player: ObjectId) {}
 
+    /// A player's link has dropped, and its seat is [held](Room::set_seat_hold). Next comes
+    /// [`Self::on_resume`] or [`Self::on_leave`].
+    fn on_drop(&mut self, room: &mut Room, player: ObjectId) {}
+
+    /// A player whose link had dropped is back, and has been sent the whole room.
+    fn on_resume(&mut self, room: &mut Room, player: ObjectId) {}
+
+    /// The room is empty and about to be closed, as every room is when the server stops. After a
+    /// panic this is not called.
+    fn on_close(&mut self, room: &mut Room) {}
+
     /// A player asks to move. Nothing happens unless this hook makes it happen.
     ///
     /// Moves past the rate limit have been merged by now, and their numbers are finite.

@@ -1,10 +1,11 @@
 //! All that rooms have in common.
 
 use super::id::IdCounter;
-use super::{ClientId, Levels, Map, ObjectId, Rate, Refusal, RulesFactory};
+use super::{ClientId, Levels, Map, ObjectId, Rate, Refusal, RoomId, RulesFactory};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 
 pub struct WorldSettings {
     /// The rules that rooms may play, by name. The first is the default.
@@ -28,11 +29,19 @@ pub struct Shared {
     pub scratch: Scratch,
     /// Why the command at hand was not carried out.
     pub refusal: Option<Refusal>,
+    /// They are carried out once the hook that asked for them has returned.
+    pub kicks: VecDeque<Kick>,
     pub merged_moves: u64,
     pub refused_moves: u64,
     /// All that entries have ever cost but for encoding, in steps of about a third of a microsecond.
     pub effort: u64,
     budget_left: usize,
+}
+
+pub struct Kick {
+    pub room: RoomId,
+    pub player: ObjectId,
+    pub why: Refusal,
 }
 
 /// Lists that are kept between moves, so that a move does not allocate them.
@@ -52,7 +61,7 @@ pub struct Crossing {
 
 impl Shared {
     pub fn new(settings: WorldSettings) -> Shared {
-        let (ids, scratch, refusal) = Default::default();
+        let (ids, scratch, refusal, kicks) = Default::default();
         let rng = RefCell::new(SmallRng::seed_from_u64(settings.seed));
         Shared {
             settings,
@@ -60,6 +69,7 @@ impl Shared {
             rng,
             scratch,
             refusal,
+            kicks,
             merged_moves: 0,
             refused_moves: 0,
             effort: 0,

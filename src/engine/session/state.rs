@@ -22,8 +22,12 @@ pub enum State {
     /// It is in no room until it asks for one.
     Lobby,
     Playing(Seat),
-    /// Its connection has dropped, and its last output is being written. It keeps its seat.
-    Parking(Seat, CloseReason),
+    /// Its connection has dropped, and its last output is being written. It keeps its seat for `hold`.
+    Parking {
+        seat: Seat,
+        reason: CloseReason,
+        hold: Duration,
+    },
     /// It has no connection, and keeps its seat until it is resumed or given up.
     Parked(Seat),
     /// It has ended, and its last output is being written.
@@ -35,29 +39,30 @@ pub enum State {
 impl State {
     pub fn seat(self) -> Option<Seat> {
         match self {
-            State::Playing(seat) | State::Parking(seat, _) | State::Parked(seat) => Some(seat),
+            State::Playing(seat) | State::Parking { seat, .. } | State::Parked(seat) => Some(seat),
             _ => None,
         }
     }
 
     /// Whether its client is still heard.
     pub fn is_connected(self) -> bool {
-        !(self.has_ended() || matches!(self, State::Parking(..) | State::Parked(_)))
+        !(self.has_ended() || matches!(self, State::Parking { .. } | State::Parked(_)))
     }
 
     pub fn has_ended(self) -> bool {
         matches!(self, State::Closing(_) | State::Dismissed(_))
     }
 
-    /// What it becomes when it is closed for `reason`; `None` if that changes nothing.
-    pub fn after_close(self, reason: CloseReason, may_resume: bool) -> Option<State> {
+    /// What it becomes when it is closed for `reason`; `None` if that changes nothing. `hold` is how
+    /// long its seat would be kept after a drop.
+    pub fn after_close(self, reason: CloseReason, hold: Duration) -> Option<State> {
         Some(match self {
             State::Closing(_) | State::Dismissed(_) => return None,
-            State::Parking(..) | State::Parked(_) if reason.is_a_drop() => return None,
-            State::Playing(seat) if reason.is_a_drop() && may_resume => {
-                State::Parking(seat, reason)
+            State::Parking { .. } | State::Parked(_) if reason.is_a_drop() => return None,
+            State::Playing(seat) if reason.is_a_drop() && !hold.is_zero() => {
+                State::Parking { seat, reason, hold }
             }
-            State::Parking(_, dropped_for) => State::Closing(dropped_for),
+            State::Parking { reason: dropped_for, .. } => State::Closing(dropped_for),
             State::Overflow(_) => State::Dismissed(reason),
             _ if reason == CloseReason::Evicted => State::Dismissed(reason),
             _ => State::Closing(reason),
@@ -81,8 +86,10 @@ impl State {
             State::AwaitingHello if by_websocket => Some(3 * limits.hello_wait),
             State::AwaitingHello => Some(limits.hello_wait),
             State::AwaitingLogin => Some(limits.login_timeout),
-            State::Parking(..) | State::Parked(_) => Some(limits.resume_timeout),
+            State::Parking { hold, .. } => Some(hold),
             State::Entering | State::Lobby | State::Playing(_) | State::Closing(_) => None,
+            // It has what is left of the hold.
+            State::Parked(_) => None,
         }
     }
 

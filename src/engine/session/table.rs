@@ -86,7 +86,7 @@ impl Sessions {
         }
         match (old, new) {
             // The time to resume counts from the drop.
-            (State::Parking(..), State::Parked(_)) => return,
+            (State::Parking { .. }, State::Parked(_)) => return,
             _ if new.is_connected() => self.cancel_timer(id, Timer::State),
             _ => Timer::iter().for_each(|timer| self.cancel_timer(id, timer)),
         }

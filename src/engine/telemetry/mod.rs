@@ -126,6 +126,8 @@ impl Telemetry {
             _ => Level::Warn,
         };
         let message = detail.map_or(reason.to_string(), |detail| format!("{reason}: {detail}"));
+        // A detail can hold what the rules or a player wrote.
+        let message = message.replace(char::is_control, " ");
         let who = session.map_or(&peer as &dyn Display, |session| session);
         self.line(level, format_args!("{who} closed: {message}"), now.time);
         let session = session.map(|session| session.id.number());
@@ -141,7 +143,7 @@ impl Telemetry {
         &mut self,
         session: &mut Session,
         packet: u16,
-        Refusal { code, message }: Refusal,
+        Refusal { code, message }: &Refusal,
         now: Time,
     ) {
         match code {
@@ -158,7 +160,7 @@ impl Telemetry {
             _ => return,
         }
         if let Some(why) =
-            session.codec.why_ignored(packet).filter(|_| code == ErrorCode::UnknownPacket)
+            session.codec.why_ignored(packet).filter(|_| *code == ErrorCode::UnknownPacket)
         {
             if self.explained.insert(packet) {
                 log::warn!("a client sent {why}");

@@ -102,8 +102,8 @@ pub fn reply(reply: Reply, unix_ms: i64, out: &mut Vec<u8>) {
                 out,
                 MsgId::SError,
                 &proto::SError {
-                    code: code as i32,
-                    message: message.into(),
+                    code: *code as i32,
+                    message: message.to_string(),
                     packet_id: packet.into(),
                 },
             );

@@ -32,7 +32,7 @@ impl RoomManager {
             let found = self.find(&target, last_tried)?;
             let room = found.map_or_else(|| self.open(&target, now, sink), Ok)?;
             let Some(id) = self.shared.ids.next(Kind::Player) else {
-                self.free_if_empty(room);
+                self.close_if_empty(room, now, sink);
                 return Err(NO_IDS);
             };
             let mut player = GameObject::new(id, Some(client));
@@ -44,11 +44,11 @@ impl RoomManager {
             if admitted == Some(true) {
                 return Ok(Ticket { room, client, player });
             }
-            self.free_if_empty(room);
+            self.close_if_empty(room, now, sink);
             // One who makes rules panic must not get to do so in every room.
             admitted.ok_or(Refusal::ROOM_FAILED)?;
             if found.is_none() || matches!(target, JoinTarget::Room { .. }) {
-                return Err(self.shared.refusal.unwrap_or(FULL));
+                return Err(self.shared.refusal.take().unwrap_or(FULL));
             }
             last_tried = room;
         }

@@ -8,7 +8,7 @@ pub use admit::Ticket;
 
 use super::game_room::{Context, GameRoom};
 use super::id::RoomCounter;
-use super::shared::Shared;
+use super::shared::{Kick, Shared};
 use super::vacancies::{DEFAULT_GAME, Vacancies};
 use super::{
     Audience, Bucket, ClientId, Command, Event, GameObject, Levels, ObjectId, Refusal, Room,
@@ -17,6 +17,7 @@ use super::{
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 /// A player, and the room that it is in.
 #[derive(Clone, Copy, Debug)]
@@ -95,19 +96,19 @@ impl RoomManager {
             }
             return Some(player);
         };
-        self.free_if_empty(seat.room);
+        self.close_if_empty(seat.room, now, sink);
         player
     }
 
     /// Has a player's events go to another client, which is sent the whole room, or to none.
     pub fn rebind(&mut self, seat: Seat, client: Option<ClientId>, now: Time, sink: &mut dyn Sink) {
-        self.visit(seat.room, now, sink, |room, cx| room.rebind(seat.player, client, cx));
         if let Some(stranded) =
             self.stranded.get_mut(&seat.room).and_then(|room| room.get_mut(&seat.player))
         {
             stranded.holder = client.unwrap_or(stranded.holder);
             stranded.player.iter_mut().for_each(|player| player.client = None);
         }
+        self.visit(seat.room, now, sink, |room, cx| room.rebind(seat.player, client, cx));
     }
 
     /// `moves` is what the sender has used of its limit on moves.
@@ -121,7 +122,7 @@ impl RoomManager {
     ) -> Result<(), Refusal> {
         self.shared.refusal = None;
         self.visit(seat.room, now, sink, |room, cx| room.apply(seat.player, command, moves, cx));
-        self.shared.refusal.map_or(Ok(()), Err)
+        self.shared.refusal.take().map_or(Ok(()), Err)
     }
 
     /// Acts on a room as its rules could.
@@ -136,7 +137,8 @@ impl RoomManager {
     }
 
     pub fn next_deadline(&self) -> Option<Time> {
-        self.failed_rooms.first().map(|_| Time::START).or(self.due.next())
+        let has_ousted = !(self.failed_rooms.is_empty() && self.shared.kicks.is_empty());
+        if has_ousted { Some(Time::START) } else { self.due.next() }
     }
 
     /// Fires due timers until the path budget is spent. The rest stay due.
@@ -157,6 +159,21 @@ impl RoomManager {
     /// Reports a room whose rules have panicked, once.
     pub fn pop_failed_room(&mut self) -> Option<RoomId> {
         self.failed_rooms.pop()
+    }
+
+    /// The client of a player whom its rules have kicked, and what it is to be told.
+    pub fn pop_kick(&mut self) -> Option<(ClientId, Refusal)> {
+        loop {
+            let Kick { room, player, why } = self.shared.kicks.pop_front()?;
+            if let Some(holder) = self.rooms.get(&room).and_then(|room| room.holder(player)) {
+                return Some((holder, why));
+            }
+        }
+    }
+
+    /// How long a room keeps a dropped player's seat, if its rules have said.
+    pub fn seat_hold(&self, room: RoomId) -> Option<Duration> {
+        self.rooms.get(&room)?.policy().seat_hold
     }
 
     /// The clients that last held the seats of a room that has failed, until those are left.
@@ -221,8 +238,9 @@ impl RoomManager {
         (self.shared.merged_moves, self.shared.refused_moves)
     }
 
-    fn free_if_empty(&mut self, id: RoomId) {
+    fn close_if_empty(&mut self, id: RoomId, now: Time, sink: &mut dyn Sink) {
         if self.rooms.get(&id).is_some_and(|room| room.info().players == 0) {
+            self.visit(id, now, sink, GameRoom::close);
             self.free(id);
         }
     }

@@ -4,8 +4,11 @@
 mod ground;
 mod interest;
 mod party;
+mod policy;
 mod snapshot;
 mod status;
+
+pub(super) use policy::Policy;
 
 use super::objects::ObjectManager;
 use super::shared::Shared;
@@ -23,6 +26,7 @@ pub(super) struct Scene {
     pub objects: ObjectManager,
     pub timers: Timers<Timer>,
     pub status: RoomStatus,
+    pub policy: Policy,
     status_bucket: Bucket,
     /// When players are to be told of a change of status that had to wait.
     pub status_due: Option<Time>,
@@ -38,6 +42,7 @@ impl Scene {
             objects,
             timers,
             status: RoomStatus { info, host: None, ready },
+            policy: Policy::default(),
             status_bucket: Bucket::default(),
             status_due: None,
             players,

@@ -102,8 +102,9 @@ impl Room<'_> {
 
     /// Answers the request at hand with an error, where the client's protocol has them. For a
     /// move, use [`Self::put_back`].
-    pub fn refuse(&mut self, why: &'static str) {
-        self.shared.refusal = Some(ErrorCode::Refused.because(why));
+    pub fn refuse(&mut self, why: &str) {
+        check_size(why.as_bytes());
+        self.shared.refusal = Some(ErrorCode::Refused.saying(why));
     }
 
     fn client_of(&self, player: ObjectId) -> Option<ClientId> {

@@ -114,6 +114,7 @@ namespace Madang.Mmo
         Missing = 18,
         Draining = 19,
         Unavailable = 20,
+        Kicked = 21,
     }
 
     public enum CloseReason
@@ -144,6 +145,7 @@ namespace Madang.Mmo
         NotResumed = 23,
         BadHandshake = 24,
         Kicked = 25,
+        KickedByRules = 26,
     }
 
     public sealed partial class S_EnterGame : pb::Message<global::Madang.Mmo.S_EnterGame>
