@@ -195,6 +195,7 @@ fn page(name: &str, mut items: Vec<Value>) -> Json<Value> {
     Json(json!({name: items, "more": more}))
 }
 
-fn room_info(RoomInfo { id, name, rules, players, capacity, locked, phase }: &RoomInfo) -> Value {
-    json!({"id": id.0, "name": name, "rules": rules, "players": players, "capacity": capacity, "locked": locked, "phase": <&str>::from(phase)})
+fn room_info(info: &RoomInfo) -> Value {
+    let RoomInfo { id, name, rules, players, capacity, locked, phase, closed, properties } = info;
+    json!({"id": id.0, "name": name, "rules": rules, "players": players, "capacity": capacity, "locked": locked, "phase": <&str>::from(phase), "closed": closed, "properties": properties})
 }

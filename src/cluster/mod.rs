@@ -7,6 +7,7 @@ use crate::world::{RoomId, RoomInfo};
 use anyhow::{Result, bail};
 use redis::Script;
 use serde_json::json;
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 static REPORT: LazyLock<Script> = LazyLock::new(|| script(include_str!("report.lua")));
@@ -103,20 +104,67 @@ impl Drop for Directory {
     }
 }
 
-/// A room as Redis holds it, which nodes of different releases must agree on.
+/// A room as Redis holds it, which nodes of different releases must agree on. So what the first
+/// release lacks is left off unless the rules use it.
 #[derive(serde::Serialize, serde::Deserialize)]
-struct Listed(u32, String, String, usize, usize, bool, i32);
+struct Listed(
+    u32,
+    String,
+    String,
+    usize,
+    usize,
+    bool,
+    i32,
+    #[serde(default, skip_serializing_if = "Option::is_none")] Option<Extras>,
+);
+
+#[derive(Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+struct Extras {
+    closed: bool,
+    properties: BTreeMap<String, String>,
+}
 
 impl Listed {
     fn of(info: &RoomInfo) -> Listed {
-        let RoomInfo { id, name, rules, players, capacity, locked, phase } = info.clone();
-        Listed(id.0, name, rules, players, capacity, locked, phase as i32)
+        let RoomInfo { id, name, rules, players, capacity, locked, phase, closed, properties } =
+            info.clone();
+        let extras =
+            Some(Extras { closed, properties }).filter(|extras| *extras != Extras::default());
+        Listed(id.0, name, rules, players, capacity, locked, phase as i32, extras)
     }
 }
 
 impl From<Listed> for RoomInfo {
-    fn from(Listed(id, name, rules, players, capacity, locked, phase): Listed) -> RoomInfo {
+    fn from(Listed(id, name, rules, players, capacity, locked, phase, extras): Listed) -> RoomInfo {
         let phase = crate::world::Phase::from_repr(phase).unwrap_or_default();
-        RoomInfo { id: RoomId(id), name, rules, players, capacity, locked, phase }
+        let Extras { closed, properties } = extras.unwrap_or_default();
+        RoomInfo {
+            id: RoomId(id),
+            name,
+            rules,
+            players,
+            capacity,
+            locked,
+            phase,
+            closed,
+            properties,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_room_keeps_its_first_form_unless_it_has_more_to_show() {
+        let extras = r#",{"closed":true,"properties":{"map":"숲"}}"#;
+        for (more, closed) in [("", false), (extras, true)] {
+            let text = format!(r#"[7,"den","roam",1,4,false,1{more}]"#);
+            let info = RoomInfo::from(serde_json::from_str::<Listed>(&text).unwrap());
+            assert_eq!((info.closed, info.properties.len()), (closed, usize::from(closed)));
+            assert_eq!(json!(Listed::of(&info)).to_string(), text);
+        }
     }
 }

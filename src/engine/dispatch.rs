@@ -8,7 +8,9 @@ use super::screen::screen;
 use super::session::{Attempt, Persona, State, Timer};
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Character, Device, Reply, Request, Sight};
-use crate::world::{Command, ErrorCode, JoinTarget, Motion, Refusal, RoomId, RoomInfo};
+use crate::world::{
+    Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Motion, Refusal, RoomId, RoomInfo,
+};
 use std::time::Duration;
 
 /// A client with this much unread is not sent another list of locations yet, and how soon to see.
@@ -170,7 +172,7 @@ impl Engine {
         if let Some(cluster) = &mut self.cluster {
             return cluster.ask(asker, Topic::RoomsAfter(after), self.now.time);
         }
-        let rooms: Vec<_> = self.world.rooms_after(after).take(PAGE + 1).cloned().collect();
+        let rooms: Vec<_> = self.world.listed_after(after).take(PAGE + 1).cloned().collect();
         self.reply(asker.session, page(&rooms));
         Ok(())
     }
@@ -380,8 +382,13 @@ impl Engine {
     }
 }
 
-/// `rooms` has one more than a page if another follows.
+/// `rooms` has one more than a page if another follows. A page is shorter if it would not fit a frame.
 fn page(rooms: &[RoomInfo]) -> Reply<'_> {
-    let (rooms, rest) = rooms.split_at(rooms.len().min(PAGE));
+    let mut bytes = 0;
+    let fits = |room: &&RoomInfo| {
+        bytes += room.wire_bytes();
+        bytes <= MAX_PAYLOAD
+    };
+    let (rooms, rest) = rooms.split_at(rooms.iter().take(PAGE).take_while(fits).count());
     Reply::Rooms { rooms, more: !rest.is_empty() }
 }

@@ -105,10 +105,7 @@ impl Engine {
         let rooms = || self.world.rooms_after(RoomId::default());
         let (room_count, ids_in_use) = self.world.census();
         assert!(room_count <= self.limits.max_rooms, "too many rooms");
-        assert!(
-            rooms().all(|room| (1..=room.capacity).contains(&room.players)),
-            "a room is empty or overfull"
-        );
+        assert!(rooms().all(|room| room.players <= room.capacity), "a room is overfull");
         assert_eq!(
             rooms().map(|room| room.players).sum::<usize>(),
             seated,

@@ -95,6 +95,7 @@ impl Engine {
         for id in self.sessions.ids() {
             self.close(id, reason);
         }
+        self.world.close_all(self.now.time, &mut self.output);
     }
 
     /// Closes a session that has kept the server waiting, when connections run out.

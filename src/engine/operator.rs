@@ -142,7 +142,7 @@ impl Engine {
     /// When a drain is over: at its deadline, or at once if nobody is playing.
     pub fn drained_at(&self) -> Option<Time> {
         let Drain::Until(deadline) = self.drain else { return None };
-        Some(if self.world.is_empty() { Time::START } else { deadline })
+        Some(if self.world.has_players() { deadline } else { Time::START })
     }
 
     /// Notes how long one iteration of the loop worked.

@@ -32,6 +32,7 @@ pub struct Context<'a> {
 pub struct GameRoom {
     pub origin: Origin,
     pub password: String,
+    empty_since: Option<Time>,
     rules: Box<dyn Rules>,
     scene: Scene,
     players: FxHashMap<ObjectId, Occupant>,
@@ -58,7 +59,17 @@ impl GameRoom {
     pub fn new(info: RoomInfo, origin: Origin, password: String) -> GameRoom {
         let (players, turns, watchers, next_snapshot) = Default::default();
         let (rules, scene) = (Box::new(Unopened), Scene::new(info));
-        GameRoom { origin, password, rules, scene, players, turns, watchers, next_snapshot }
+        GameRoom {
+            origin,
+            password,
+            empty_since: None,
+            rules,
+            scene,
+            players,
+            turns,
+            watchers,
+            next_snapshot,
+        }
     }
 
     pub fn open(&mut self, cx: &mut Context) {
@@ -81,8 +92,15 @@ impl GameRoom {
 
     /// Whether a player who names no room may be sent here.
     pub fn is_vacant(&self) -> bool {
-        let &RoomInfo { players, capacity, locked, phase, .. } = self.info();
-        (1..capacity).contains(&players) && !locked && phase != Phase::Ended
+        let &RoomInfo { players, capacity, locked, phase, closed, .. } = self.info();
+        players < capacity
+            && phase != Phase::Ended
+            && !(locked || closed || self.policy().is_hidden)
+    }
+
+    /// When it is to be closed, if it is empty.
+    pub fn closes_at(&self) -> Option<Time> {
+        self.empty_since.map(|since| since + self.policy().keep_open)
     }
 
     pub fn admit(&mut self, player: &mut GameObject, cx: &mut Context) -> bool {
@@ -95,7 +113,8 @@ impl GameRoom {
 
     pub fn next_deadline(&self) -> Option<Time> {
         let snapshot = self.next_snapshot.map(|(_, at)| at);
-        [self.turns.next(), self.scene.timers.next(), self.scene.status_due, snapshot]
+        let closing = self.closes_at().filter(|&at| at != Time::NEVER);
+        [self.turns.next(), self.scene.timers.next(), self.scene.status_due, snapshot, closing]
             .into_iter()
             .flatten()
             .min()
@@ -103,6 +122,7 @@ impl GameRoom {
 
     pub fn enter(&mut self, player: GameObject, holder: ClientId, cx: &mut Context) {
         let id = player.id();
+        self.empty_since = None;
         self.players.insert(id, Occupant { holder, held: None });
         self.play(cx, |rules, room| {
             room.seat(player);
@@ -121,6 +141,9 @@ impl GameRoom {
         });
         // Only now, so that it is among the holders if the rules panic.
         self.players.remove(&player);
+        if self.players.is_empty() {
+            self.empty_since = Some(cx.now);
+        }
         object
     }
 

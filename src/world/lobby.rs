@@ -1,6 +1,7 @@
 //! What is known of a room from outside, and how a player asks for one.
 
 use super::{ObjectId, RoomId};
+use std::collections::BTreeMap;
 
 /// Where a room's match stands. Only its rules change it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::FromRepr, strum::IntoStaticStr)]
@@ -34,6 +35,22 @@ pub struct RoomInfo {
     pub locked: bool,
     /// Where its match stands.
     pub phase: Phase,
+    /// Whether its rules let nobody in.
+    pub closed: bool,
+    /// What its rules want a listing to show.
+    pub properties: BTreeMap<String, String>,
+}
+
+impl RoomInfo {
+    /// No protocol takes more to tell of it.
+    pub(crate) fn wire_bytes(&self) -> usize {
+        48 + self.name.len() + self.rules.len() + wire_bytes(&self.properties)
+    }
+}
+
+/// No protocol takes more for a table of texts.
+pub fn wire_bytes(table: &BTreeMap<String, String>) -> usize {
+    table.iter().map(|(key, value)| 9 + key.len() + value.len()).sum()
 }
 
 /// A room, as those in it are shown it.

@@ -61,6 +61,8 @@ pub enum ErrorCode {
     Unavailable,
     /// The room's rules have sent the player away.
     Kicked,
+    /// The room's rules let nobody in.
+    RoomClosed,
 }
 
 impl ErrorCode {

@@ -8,7 +8,7 @@ use std::time::Duration;
 /// A node that has not reported for this long is gone, with its rooms and its leases on accounts.
 pub const NODE_LEASE: Duration = Duration::from_secs(3);
 
-/// With the longest names, a page of rooms is still well within a frame.
+/// The most rooms in a page of the list.
 pub const PAGE: usize = 100;
 
 /// Where clients are sent to reach a node.

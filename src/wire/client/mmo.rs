@@ -189,7 +189,17 @@ fn character(info: proto::LobbyPlayerInfo) -> Result<Character, Malformed> {
 }
 
 fn room_info(info: proto::RoomInfo) -> Result<RoomInfo, Malformed> {
-    let proto::RoomInfo { room_id, name, rules, players, capacity, locked, phase } = info;
+    let proto::RoomInfo {
+        room_id,
+        name,
+        rules,
+        players,
+        capacity,
+        locked,
+        phase,
+        closed,
+        properties,
+    } = info;
     let (id, phase) = (RoomId(room_id as u32), Phase::from_repr(phase).ok_or(UNKNOWN_VALUE)?);
     Ok(RoomInfo {
         id,
@@ -199,5 +209,7 @@ fn room_info(info: proto::RoomInfo) -> Result<RoomInfo, Malformed> {
         capacity: capacity as usize,
         locked,
         phase,
+        closed,
+        properties,
     })
 }

@@ -66,9 +66,20 @@ impl From<proto::StatInfo> for Stats {
 
 impl From<&RoomInfo> for proto::RoomInfo {
     fn from(info: &RoomInfo) -> Self {
-        let RoomInfo { id, name, rules, players, capacity, locked, phase } = info.clone();
+        let RoomInfo { id, name, rules, players, capacity, locked, phase, closed, properties } =
+            info.clone();
         let [players, capacity] =
             [players, capacity].map(|count| count.try_into().unwrap_or(i32::MAX));
-        Self { room_id: id.0 as i32, name, rules, players, capacity, locked, phase: phase as i32 }
+        Self {
+            room_id: id.0 as i32,
+            name,
+            rules,
+            players,
+            capacity,
+            locked,
+            phase: phase as i32,
+            closed,
+            properties,
+        }
     }
 }

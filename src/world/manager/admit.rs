@@ -31,26 +31,39 @@ impl RoomManager {
         loop {
             let found = self.find(&target, last_tried)?;
             let room = found.map_or_else(|| self.open(&target, now, sink), Ok)?;
-            let Some(id) = self.shared.ids.next(Kind::Player) else {
-                self.close_if_empty(room, now, sink);
-                return Err(NO_IDS);
-            };
-            let mut player = GameObject::new(id, Some(client));
-            player.stats = self.levels().novice();
-            describe(&mut player, self.rooms[&room].origin.game == DEFAULT_GAME);
-            self.shared.refusal = None;
-            self.shared.effort += 1;
-            let admitted = self.visit(room, now, sink, |room, cx| room.admit(&mut player, cx));
-            if admitted == Some(true) {
-                return Ok(Ticket { room, client, player });
+            match self.offer(room, client, &describe, now, sink) {
+                Ok(player) => return Ok(Ticket { room, client, player }),
+                // It was opened for this player alone, whether or not its rules would keep it open.
+                Err(refusal) if found.is_none() => {
+                    self.close(room, now, sink);
+                    return Err(refusal);
+                }
+                // One who makes rules panic must not get to do so in every room.
+                Err(refusal) if refusal.code == ErrorCode::RoomFailed => return Err(refusal),
+                Err(refusal) if matches!(target, JoinTarget::Room { .. }) => return Err(refusal),
+                Err(_) => last_tried = room,
             }
-            self.close_if_empty(room, now, sink);
-            // One who makes rules panic must not get to do so in every room.
-            admitted.ok_or(Refusal::ROOM_FAILED)?;
-            if found.is_none() || matches!(target, JoinTarget::Room { .. }) {
-                return Err(self.shared.refusal.take().unwrap_or(FULL));
-            }
-            last_tried = room;
+        }
+    }
+
+    fn offer(
+        &mut self,
+        room: RoomId,
+        client: ClientId,
+        describe: impl Fn(&mut GameObject, bool),
+        now: Time,
+        sink: &mut dyn Sink,
+    ) -> Result<GameObject, Refusal> {
+        let id = self.shared.ids.next(Kind::Player).ok_or(NO_IDS)?;
+        let mut player = GameObject::new(id, Some(client));
+        player.stats = self.levels().novice();
+        describe(&mut player, self.rooms[&room].origin.game == DEFAULT_GAME);
+        self.shared.refusal = None;
+        self.shared.effort += 1;
+        match self.visit(room, now, sink, |room, cx| room.admit(&mut player, cx)) {
+            Some(true) => Ok(player),
+            Some(false) => Err(self.shared.refusal.take().unwrap_or(FULL)),
+            None => Err(Refusal::ROOM_FAILED),
         }
     }
 
@@ -70,6 +83,9 @@ impl RoomManager {
                     }
                     info if info.phase == Phase::Ended => {
                         Err(ErrorCode::RoomEnded.because("the match has ended"))
+                    }
+                    info if info.closed => {
+                        Err(ErrorCode::RoomClosed.because("the room lets nobody in"))
                     }
                     info if info.players >= info.capacity => Err(FULL),
                     _ => Ok(Some(*id)),
@@ -108,9 +124,15 @@ impl RoomManager {
             capacity: if capacity == 0 { settings.room_size } else { capacity },
             locked: !password.is_empty(),
             phase: Phase::Waiting,
+            closed: false,
+            properties: Default::default(),
         };
         let origin = Origin { game, by_client: matches!(target, JoinTarget::New { .. }) };
-        self.rooms.insert(id, Box::new(GameRoom::new(info, origin, password.into())));
+        let room = GameRoom::new(info, origin, password.into());
+        if room.is_vacant() {
+            self.vacancies.insert(id, origin);
+        }
+        self.rooms.insert(id, Box::new(room));
         self.in_order.insert(id);
         self.note_change(id);
         self.visit(id, now, sink, GameRoom::open).map(|()| id).ok_or(Refusal::ROOM_FAILED)

@@ -12,6 +12,13 @@ impl RoomManager {
             .map(|id| self.rooms[id].info())
     }
 
+    /// Like [`Self::rooms_after`], without those that are hidden.
+    pub fn listed_after(&self, after: RoomId) -> impl Iterator<Item = &RoomInfo> {
+        self.listed
+            .range((Bound::Excluded(after), Bound::Unbounded))
+            .map(|id| self.rooms[id].info())
+    }
+
     /// Numbers new rooms as this node's, and keeps track of changes from now on.
     pub fn set_node(&mut self, number: u32) {
         self.room_ids.node = Some(number);
@@ -21,16 +28,22 @@ impl RoomManager {
         !self.changed.is_empty()
     }
 
-    /// The rooms that have changed since the last call, or else `all`. One that has closed is `None`.
+    /// The rooms that have changed since the last call, or else `all`. One that has closed or is
+    /// hidden is `None`.
     pub fn take_changes(&mut self, all: bool) -> Vec<(RoomId, Option<RoomInfo>)> {
         let changed = std::mem::take(&mut self.changed);
-        if all { &self.in_order } else { &changed }
+        if all { &self.listed } else { &changed }
             .iter()
-            .map(|&id| (id, self.room(id).cloned()))
+            .map(|&id| (id, self.room(id).filter(|_| self.listed.contains(&id)).cloned()))
             .collect()
     }
 
     pub(super) fn note_change(&mut self, id: RoomId) {
+        if self.rooms.get(&id).is_some_and(|room| !room.policy().is_hidden) {
+            self.listed.insert(id);
+        } else {
+            self.listed.remove(&id);
+        }
         self.changed.extend(self.room_ids.node.map(|_| id));
     }
 }

@@ -40,6 +40,9 @@ pub struct RoomManager {
     /// Boxed, since a table has about twice the slots that it fills.
     rooms: FxHashMap<RoomId, Box<GameRoom>>,
     in_order: BTreeSet<RoomId>,
+    /// Those that are not hidden.
+    listed: BTreeSet<RoomId>,
+    players: usize,
     vacancies: Vacancies,
     /// Each room's earliest timer.
     due: Timers<RoomId>,
@@ -59,6 +62,8 @@ impl RoomManager {
             shared: Shared::new(settings),
             rooms,
             in_order,
+            listed: BTreeSet::new(),
+            players: 0,
             vacancies,
             due,
             failed_rooms,
@@ -77,12 +82,14 @@ impl RoomManager {
         let in_default_game =
             self.rooms.get(&room).is_some_and(|room| room.origin.game == DEFAULT_GAME);
         let seat = Seat { room, player: player.id(), in_default_game };
+        self.players += 1;
         self.visit(room, now, sink, |room, cx| room.enter(player, client, cx));
         seat
     }
 
     /// Takes a player out, and returns it as it was last.
     pub fn leave(&mut self, seat: Seat, now: Time, sink: &mut dyn Sink) -> Option<GameObject> {
+        self.players -= 1;
         let Some(player) = self.visit(seat.room, now, sink, |room, cx| room.leave(seat.player, cx))
         else {
             let others = self.stranded.get_mut(&seat.room)?;
@@ -96,7 +103,7 @@ impl RoomManager {
             }
             return Some(player);
         };
-        self.close_if_empty(seat.room, now, sink);
+        self.close_if_due(seat.room, now, sink);
         player
     }
 
@@ -146,6 +153,14 @@ impl RoomManager {
         self.shared.renew_budget();
         while let Some(room) = self.due.peek_due(now).filter(|_| self.shared.has_budget()) {
             self.visit(room, now, sink, GameRoom::fire_timers);
+            self.close_if_due(room, now, sink);
+        }
+    }
+
+    /// Closes the rooms that are kept open while empty. Every player must have left.
+    pub fn close_all(&mut self, now: Time, sink: &mut dyn Sink) {
+        for room in self.in_order.clone() {
+            self.close(room, now, sink);
         }
     }
 
@@ -224,6 +239,11 @@ impl RoomManager {
         self.census() == (0, 0)
     }
 
+    /// Whether anybody is in a room.
+    pub fn has_players(&self) -> bool {
+        self.players > 0
+    }
+
     /// How many rooms there are, and how many objects.
     pub fn census(&self) -> (usize, usize) {
         (self.rooms.len(), self.shared.ids.in_use())
@@ -238,11 +258,15 @@ impl RoomManager {
         (self.shared.merged_moves, self.shared.refused_moves)
     }
 
-    fn close_if_empty(&mut self, id: RoomId, now: Time, sink: &mut dyn Sink) {
-        if self.rooms.get(&id).is_some_and(|room| room.info().players == 0) {
-            self.visit(id, now, sink, GameRoom::close);
-            self.free(id);
+    fn close_if_due(&mut self, id: RoomId, now: Time, sink: &mut dyn Sink) {
+        if self.rooms.get(&id).is_some_and(|room| room.closes_at().is_some_and(|at| at <= now)) {
+            self.close(id, now, sink);
         }
+    }
+
+    fn close(&mut self, id: RoomId, now: Time, sink: &mut dyn Sink) {
+        self.visit(id, now, sink, GameRoom::close);
+        self.free(id);
     }
 
     fn free(&mut self, id: RoomId) {
@@ -265,7 +289,8 @@ impl RoomManager {
         call: impl FnOnce(&mut GameRoom, &mut Context) -> T,
     ) -> Option<T> {
         let room = self.rooms.get_mut(&id)?;
-        let listed = |room: &GameRoom| (room.info().players, room.info().phase);
+        let listed =
+            |room: &GameRoom| (room.info().players, room.info().phase, room.policy().revision);
         let (scheduled, was_vacant, was_listed) =
             (room.next_deadline(), room.is_vacant(), listed(room));
         let cx = &mut Context { now, shared: &mut self.shared, sink };

@@ -1,6 +1,7 @@
-//! Who may come into a room and stay, and for how long the room itself does.
+//! Who may come into a room and stay, what lists show of it, and how long it stays open.
 
 use super::{Room, check_size};
+use crate::world::lobby::wire_bytes;
 use crate::world::shared::Kick;
 use crate::world::{ErrorCode, ObjectId};
 use std::time::Duration;
@@ -9,7 +10,14 @@ use std::time::Duration;
 #[derive(Default)]
 pub struct Policy {
     pub seat_hold: Option<Duration>,
+    pub keep_open: Duration,
+    pub is_hidden: bool,
+    /// Goes up whenever the rules change what a listing shows.
+    pub revision: u32,
 }
+
+/// The most that a room's properties may take, with 9 bytes for each beside its key and value.
+const MAX_PROPERTY_BYTES: usize = 1000;
 
 impl Room<'_> {
     /// Sends a player away, once the hook that is running has returned. A client that has said hello
@@ -28,5 +36,53 @@ impl Room<'_> {
     /// `limits.resume_timeout_ms`. With zero, a drop is a leave.
     pub fn set_seat_hold(&mut self, time: Duration) {
         self.scene.policy.seat_hold = Some(time);
+    }
+
+    /// Sets the number of seats: at least as many as are taken, and at most the server's room size.
+    pub fn set_capacity(&mut self, seats: usize) {
+        let seats = seats.min(self.shared.settings.room_size).max(self.info().players).max(1);
+        if std::mem::replace(&mut self.scene.status.info.capacity, seats) != seats {
+            self.info_changed();
+        }
+    }
+
+    /// Lets nobody in, or lets them in again. Those whose seats are held can still resume.
+    pub fn set_closed(&mut self, closed: bool) {
+        if std::mem::replace(&mut self.scene.status.info.closed, closed) != closed {
+            self.info_changed();
+        }
+    }
+
+    /// Leaves the room out of lists, and out of joins that name no room. Its id still leads to it.
+    pub fn set_hidden(&mut self, hidden: bool) {
+        if std::mem::replace(&mut self.scene.policy.is_hidden, hidden) != hidden {
+            self.info_changed();
+        }
+    }
+
+    /// Sets one of the texts that lists show of the room; an empty value removes it. Returns `false`,
+    /// and changes nothing, if they would take over 1,000 bytes, with 9 for each beside its own.
+    #[must_use]
+    pub fn set_property(&mut self, key: &str, value: &str) -> bool {
+        let mut properties = self.info().properties.clone();
+        properties.insert(key.into(), value.into());
+        properties.retain(|_, value| !value.is_empty());
+        let fits = wire_bytes(&properties) <= MAX_PROPERTY_BYTES;
+        if fits && properties != self.info().properties {
+            self.scene.status.info.properties = properties;
+            self.info_changed();
+        }
+        fits
+    }
+
+    /// Keeps the room open, with its timers running, for this long whenever it is empty.
+    /// [`Duration::MAX`] is until the server stops. It counts against `limits.max_rooms` meanwhile.
+    pub fn keep_open(&mut self, time: Duration) {
+        self.scene.policy.keep_open = time;
+    }
+
+    fn info_changed(&mut self) {
+        self.scene.policy.revision = self.scene.policy.revision.wrapping_add(1);
+        self.status_changed(None);
     }
 }

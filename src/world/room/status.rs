@@ -2,13 +2,14 @@
 //! change would cost a large room the cube of its size. Past a rate, changes share a later one.
 
 use super::Room;
+use crate::world::lobby::wire_bytes;
 use crate::world::{Audience, ClientId, Event, Rate};
 use std::time::Duration;
 
 /// In listed ids, for each player: about 4 KB a second.
 const RATE: Rate = Rate::every(Duration::from_millis(1), 2000);
 
-/// What the rest of a status counts as, in ids.
+/// What the rest of a status counts as, in ids of four bytes.
 const FIXED_COST: usize = 8;
 
 impl Room<'_> {
@@ -24,7 +25,8 @@ impl Room<'_> {
     }
 
     pub(in crate::world) fn broadcast_status(&mut self, audience: Audience) {
-        let cost = FIXED_COST + self.scene.status.ready.len();
+        let status = &self.scene.status;
+        let cost = FIXED_COST + status.ready.len() + wire_bytes(&status.info.properties) / 4;
         self.scene.status_bucket.spend(cost as u32, RATE, self.now);
         self.scene.status_due = None;
         self.tell_status(audience);

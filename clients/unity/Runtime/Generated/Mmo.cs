@@ -115,6 +115,7 @@ namespace Madang.Mmo
         Draining = 19,
         Unavailable = 20,
         Kicked = 21,
+        RoomClosed = 22,
     }
 
     public enum CloseReason
@@ -1088,7 +1089,9 @@ namespace Madang.Mmo
             .One(4, "players", pb::FieldCodec.Int32, m => m.Players, (m, v) => m.Players = v)
             .One(5, "capacity", pb::FieldCodec.Int32, m => m.Capacity, (m, v) => m.Capacity = v)
             .One(6, "locked", pb::FieldCodec.Bool, m => m.Locked, (m, v) => m.Locked = v)
-            .One(7, "phase", pb::FieldCodec.Enum(v => (int)v, n => (global::Madang.Mmo.Phase)n), m => m.Phase, (m, v) => m.Phase = v);
+            .One(7, "phase", pb::FieldCodec.Enum(v => (int)v, n => (global::Madang.Mmo.Phase)n), m => m.Phase, (m, v) => m.Phase = v)
+            .One(8, "closed", pb::FieldCodec.Bool, m => m.Closed, (m, v) => m.Closed = v)
+            .Map(9, "properties", pb::FieldCodec.String, pb::FieldCodec.String, m => m.Properties);
 
         public static pb::MessageParser<global::Madang.Mmo.RoomInfo> Parser => _layout.Parser;
         public static pbr::MessageDescriptor Descriptor => _layout.Descriptor;
@@ -1114,10 +1117,25 @@ namespace Madang.Mmo
         public int Capacity { get; set; }
 
         public const int LockedFieldNumber = 6;
+        /// <summary>
+        /// Whether it has a password.
+        /// </summary>
         public bool Locked { get; set; }
 
         public const int PhaseFieldNumber = 7;
         public global::Madang.Mmo.Phase Phase { get; set; }
+
+        public const int ClosedFieldNumber = 8;
+        /// <summary>
+        /// Whether its rules let nobody in.
+        /// </summary>
+        public bool Closed { get; set; }
+
+        public const int PropertiesFieldNumber = 9;
+        /// <summary>
+        /// What its rules want a list to show, such as the map.
+        /// </summary>
+        public pbc::MapField<string, string> Properties { get; } = new pbc::MapField<string, string>();
     }
 
     public sealed partial class Vec3 : pb::Message<global::Madang.Mmo.Vec3>
