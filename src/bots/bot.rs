@@ -4,7 +4,7 @@ use super::ledger::Knowledge;
 use super::line::Line;
 use crate::wire::Hello;
 use crate::wire::client::{Action, Notice, Watch};
-use crate::world::{JoinTarget, RoomId};
+use crate::world::{JoinTarget, Options, RoomId};
 use anyhow::{Result, bail};
 
 pub struct Bot {
@@ -35,7 +35,7 @@ impl Bot {
         let greeting = match room {
             Some(id) => vec![
                 Action::Hello(Hello { name: name.clone(), ..Hello::default() }),
-                Action::Join(target(id)),
+                Action::Join(target(id), Options::new()),
             ],
             None => vec![Action::Init(name.clone())],
         };

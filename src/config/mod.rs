@@ -104,6 +104,7 @@ impl Setup {
         }
         let world = WorldSettings {
             games,
+            own: to_json(options.settings.into()),
             map,
             levels: stats,
             vision: options.vision.map(|range| range.get() as f32),
@@ -138,5 +139,17 @@ impl Setup {
             secrets: StdRng::try_from_rng(&mut SysRng)?,
         };
         Ok(Setup { listeners, admin, wire, db, cluster, rules_name, summary, warnings, engine })
+    }
+}
+
+/// JSON has no dates, so one becomes its text.
+fn to_json(value: toml::Value) -> serde_json::Value {
+    match value {
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(to_json).collect(),
+        toml::Value::Table(table) => {
+            table.into_iter().map(|(key, value)| (key, to_json(value))).collect()
+        }
+        plain => serde_json::json!(plain),
     }
 }

@@ -113,6 +113,8 @@ pub struct Options {
     #[arg(skip)]
     pub constants: toml::Table,
     #[arg(skip)]
+    pub settings: toml::Table,
+    #[arg(skip)]
     pub map_id: Option<i32>,
     #[arg(skip)]
     pub advertise_ws: Option<String>,

@@ -9,7 +9,7 @@ use super::session::{Attempt, Persona, State, Timer};
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Character, Device, Reply, Request, Sight};
 use crate::world::{
-    Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Motion, Refusal, RoomId, RoomInfo,
+    Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Motion, Options, Refusal, RoomId, RoomInfo,
 };
 use std::time::Duration;
 
@@ -86,7 +86,7 @@ impl Engine {
             Request::CreateCharacter(name) => self.create_character(id, name),
             Request::EnterAsCharacter(name) => self.enter_as_character(id, name)?,
             Request::ListRooms(after) => self.list_rooms(self.asker(id, packet), after)?,
-            Request::Join(target) => self.join(self.asker(id, packet), target)?,
+            Request::Join(target, options) => self.join(self.asker(id, packet), target, options)?,
             Request::Leave if self.seat(id).is_none() => return Err(NOT_IN_ROOM),
             Request::Leave => self.leave(id, State::Lobby),
             Request::Time(client_time) => self.reply(id, Reply::Time(client_time)),
@@ -134,9 +134,11 @@ impl Engine {
 
     pub(super) fn ping(&mut self, id: SessionId) {
         let Some(session) = self.sessions.get_mut(id) else { return };
-        session.liveness.ping(self.now.unix_ms, self.now.time);
-        self.reply(id, Reply::Ping);
-        self.plan_ping(id);
+        if session.codec.profile().pings.is_some() {
+            session.liveness.ping(self.now.unix_ms, self.now.time);
+            self.reply(id, Reply::Ping);
+            self.plan_ping(id);
+        }
     }
 
     fn plan_ping(&mut self, id: SessionId) {
@@ -177,19 +179,24 @@ impl Engine {
         Ok(())
     }
 
-    fn join(&mut self, asker: Asker, target: JoinTarget) -> Result<(), Refusal> {
+    fn join(&mut self, asker: Asker, target: JoinTarget, options: Options) -> Result<(), Refusal> {
         let room = if let JoinTarget::Room { id, .. } = target { Some(id) } else { None };
-        let Err(refusal) = self.join_here(asker.session, target) else { return Ok(()) };
+        let Err(refusal) = self.join_here(asker.session, target, options) else { return Ok(()) };
         let Some(cluster) = &mut self.cluster else { return Err(refusal) };
         cluster.refer(asker, room, refusal, self.now.time)?;
         self.send_cluster_answers();
         Ok(())
     }
 
-    fn join_here(&mut self, id: SessionId, target: JoinTarget) -> Result<(), Refusal> {
+    fn join_here(
+        &mut self,
+        id: SessionId,
+        target: JoinTarget,
+        options: Options,
+    ) -> Result<(), Refusal> {
         self.pay_for_joining(id)?;
         if !matches!(&target, JoinTarget::Room { password, .. } if !password.is_empty()) {
-            return self.enter(id, target);
+            return self.enter(id, target, options);
         }
         // A guess is paid for before it is looked at, or a right one would get through the limit.
         // The session has a limit of its own, since its address may be exempt.
@@ -199,7 +206,7 @@ impl Engine {
         if !(has_a_guess && self.sessions.admission.attempt(ip, Attempt::Password, now)) {
             return Err(ErrorCode::RateLimited.because("too many wrong passwords"));
         }
-        let entered = self.enter(id, target);
+        let entered = self.enter(id, target, options);
         if !entered.as_ref().is_err_and(|refusal| refusal.code == ErrorCode::WrongPassword)
             && let Some(session) = self.sessions.get_mut(id)
         {
@@ -252,7 +259,8 @@ impl Engine {
         }
         if let Some(session) = self.sessions.get_mut(id) {
             let motion = Some(Box::new(Motion::new(device.speed, device.latency)));
-            session.persona = Persona { name: device.id, skin: Some(device.skin), motion };
+            session.persona =
+                Persona { name: device.id, skin: Some(device.skin), motion, claims: None };
         }
         self.claim(id, key);
         Ok(())

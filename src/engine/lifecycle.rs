@@ -169,9 +169,9 @@ impl Engine {
 
     /// A client has only one hello, so one that is refused ends the session.
     pub(super) fn hello(&mut self, id: SessionId, packet: u16, hello: Result<Hello, Refusal>) {
-        let checked = hello
-            .and_then(|hello| Ok((self.accounts.key_of_hello(&hello, self.now.unix_ms)?, hello)));
-        let (key, hello) = match checked {
+        let checked =
+            hello.and_then(|hello| Ok((self.accounts.identify(&hello, self.now.unix_ms)?, hello)));
+        let ((key, claims), hello) = match checked {
             Ok(checked) => checked,
             Err(refusal) => {
                 self.reply(id, Reply::Refused(packet, &refusal));
@@ -198,6 +198,7 @@ impl Engine {
         self.leave(id, State::Lobby);
         if let Some(session) = self.sessions.get_mut(id) {
             session.persona.name = hello.name;
+            session.persona.claims = key.is_some().then(|| claims.into());
         }
         if hello.resumable {
             self.sessions.tokens.issue(id);
@@ -212,6 +213,7 @@ impl Engine {
     pub(super) fn welcome(&mut self, id: SessionId, resumed: bool) {
         let resume_token = self.sessions.tokens.newest(id).unwrap_or_default().to_owned();
         self.reply(id, Reply::Hello { resume_token: &resume_token, resumed });
+        self.ping(id);
     }
 
     /// Moves all that `old` has to `id`. The room sees no leave.

@@ -36,6 +36,8 @@ pub struct Limits {
     #[serde(deserialize_with = "size")]
     pub max_blob_bytes: usize,
     #[serde(deserialize_with = "size")]
+    pub max_options_bytes: usize,
+    #[serde(deserialize_with = "size")]
     pub max_passthrough_bytes: usize,
     #[serde(deserialize_with = "millis", rename = "resume_timeout_ms")]
     pub resume_timeout: Duration,
@@ -131,6 +133,7 @@ impl Default for Limits {
             chats_per_sec: 2,
             chat_burst: 10,
             max_blob_bytes: 4096,
+            max_options_bytes: 1024,
             max_passthrough_bytes: 256,
             resume_timeout: Duration::from_secs(30),
             path_budget_nodes: 4096,

@@ -2,7 +2,7 @@
 
 use super::Limits;
 use crate::wire::{Device, Request};
-use crate::world::{Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Move, Refusal};
+use crate::world::{Command, ErrorCode, JoinTarget, MAX_PAYLOAD, Move, Refusal, wire_bytes};
 
 pub fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
     let max = limits.max_coordinate as f32;
@@ -25,10 +25,13 @@ pub fn screen(request: &Request, limits: &Limits) -> Result<(), Refusal> {
         Request::Init(Device { id, .. }) if id.len() > limits.max_name_bytes => {
             "the id is over limits.max_name_bytes"
         }
-        Request::Join(JoinTarget::New { name, password, .. })
+        Request::Join(JoinTarget::New { name, password, .. }, _)
             if name.len().max(password.len()) > limits.max_name_bytes =>
         {
             "the name or the password is over limits.max_name_bytes"
+        }
+        Request::Join(_, options) if wire_bytes(options) > limits.max_options_bytes => {
+            "the options are over limits.max_options_bytes"
         }
         Request::Command(Command::Custom { data, .. }) if data.len() > MAX_PAYLOAD => {
             "the data is too long to pass on"

@@ -1,10 +1,13 @@
 //! The only writer of who is in which room. A seat is known to its session's state, to the world
 //! and to the output, and each function here changes all three together.
 
+use super::job::AccountKey;
 use super::session::{Persona, Quota, State};
 use super::{CloseReason, Engine, SessionId};
 use crate::wire::{Reply, Sight};
-use crate::world::{ClientId, Command, ErrorCode, GameObject, JoinTarget, Refusal, Seat};
+use crate::world::{
+    ClientId, Command, ErrorCode, GameObject, Identity, JoinTarget, Options, Refusal, Seat,
+};
 use std::fmt::Display;
 
 impl Engine {
@@ -18,23 +21,41 @@ impl Engine {
     }
 
     /// For a session that is connected, and in no room.
-    pub(super) fn enter(&mut self, id: SessionId, target: JoinTarget) -> Result<(), Refusal> {
+    pub(super) fn enter(
+        &mut self,
+        id: SessionId,
+        target: JoinTarget,
+        options: Options,
+    ) -> Result<(), Refusal> {
         if self.is_draining() {
             return Err(ErrorCode::Draining.because("the server is stopping"));
         }
         let (Some(session), now) = (self.sessions.get(id), self.now.time) else { return Ok(()) };
+        let account = self.accounts.key(id).map(AccountKey::label);
         let saved = self.accounts.saved(id).map(|saved| (saved.stats(self.world.levels()), saved));
-        let (Persona { name, skin, motion }, profile) = (&session.persona, session.codec.profile());
+        let (Persona { name, skin, motion, claims }, profile) =
+            (&session.persona, session.codec.profile());
+        let identity =
+            Identity { account, claims: claims.as_deref().cloned().unwrap_or_default(), options };
         let describe = |player: &mut GameObject, in_default_game: bool| {
             (player.name, player.skin, player.motion) = (name.clone(), *skin, motion.clone());
             player.takes_corrections = profile.extended;
+            player.identity = (identity != Identity::default()).then(|| identity.clone().into());
+            player.round_trip = session.liveness.latency.map(|latency| 2 * latency);
             let Some((stats, saved)) = saved else { return };
             (player.stats, player.blob) = (stats, saved.blob.clone());
             if let Some(position) = saved.position.filter(|_| in_default_game) {
                 (player.pose.position, player.returning) = (position, true);
             }
         };
-        let ticket = self.world.admit(target, id.into(), describe, now, &mut self.output)?;
+        let ticket = self.world.admit(
+            target,
+            &identity.options,
+            id.into(),
+            describe,
+            now,
+            &mut self.output,
+        )?;
         self.output.join(id, ticket.room, &*session.codec);
         let seat = self.world.enter(ticket, now, &mut self.output);
         self.sessions.set_state(id, State::Playing(seat), now);
@@ -46,7 +67,7 @@ impl Engine {
 
     /// For a client that has no lobby to be left in.
     pub(super) fn enter_or_close(&mut self, id: SessionId) {
-        let Err(refusal) = self.enter(id, JoinTarget::Default) else { return };
+        let Err(refusal) = self.enter(id, JoinTarget::Default, Options::new()) else { return };
         let Some(session) = self.sessions.get(id) else { return };
         let reason = match refusal.code {
             ErrorCode::RoomFailed => CloseReason::RoomFailed,

@@ -2,7 +2,7 @@
 
 use crate::engine::{CloseReason, SessionId, Transport};
 use crate::wire::client::{Notice, Seen, View, Watch};
-use crate::world::{Move, ObjectId, RoomStatus, State};
+use crate::world::{Move, ObjectId, Options, RoomStatus, State};
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
@@ -14,6 +14,8 @@ pub struct Client {
     /// Whether writes to it fail.
     pub is_broken: bool,
     pub watch: Watch,
+    /// For its next join.
+    pub options: Options,
     pub checks: bool,
     pub view: Memory,
     pub inbox: Vec<u8>,
@@ -42,6 +44,7 @@ impl Client {
             inbox,
             window: None,
             send_window: None,
+            options: Options::new(),
             checks: true,
             outbox,
         }

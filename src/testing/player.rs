@@ -123,6 +123,13 @@ impl Player<'_> {
         self.act(&Action::ListRooms(after))
     }
 
+    /// Gives its next request to create or join a room these options.
+    pub fn with_options(&mut self, options: &[(&str, &str)]) -> &mut Self {
+        self.client_mut().options =
+            options.iter().map(|&(key, value)| (key.into(), value.into())).collect();
+        self
+    }
+
     /// Creates a room and enters it. What is empty or 0 is the server's default.
     pub fn create_room(
         &mut self,
@@ -131,22 +138,22 @@ impl Player<'_> {
         capacity: usize,
         password: &str,
     ) -> &mut Self {
-        self.act(&Action::Join(JoinTarget::New {
+        self.join(JoinTarget::New {
             name: name.into(),
             rules: rules.into(),
             capacity,
             password: password.into(),
-        }))
+        })
     }
 
     /// Joins a room by its id.
     pub fn join_room(&mut self, id: RoomId, password: &str) -> &mut Self {
-        self.act(&Action::Join(JoinTarget::Room { id, password: password.into() }))
+        self.join(JoinTarget::Room { id, password: password.into() })
     }
 
     /// Joins any open room with these rules, or with any if they are empty.
     pub fn join_any(&mut self, rules: &str) -> &mut Self {
-        self.act(&Action::Join(JoinTarget::Any { rules: rules.into() }))
+        self.join(JoinTarget::Any { rules: rules.into() })
     }
 
     /// Says that it is ready, or that it is not.
@@ -225,6 +232,11 @@ impl Player<'_> {
         let client = self.client_mut();
         client.watch.encode(action, &mut client.outbox);
         self.send_outbox()
+    }
+
+    fn join(&mut self, target: JoinTarget) -> &mut Self {
+        let options = std::mem::take(&mut self.client_mut().options);
+        self.act(&Action::Join(target, options))
     }
 
     fn send_outbox(&mut self) -> &mut Self {

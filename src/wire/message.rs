@@ -1,7 +1,8 @@
 //! What a session asks and is answered, in no protocol's terms.
 
 use crate::world::{
-    Command, ErrorCode, GameObject, JoinTarget, Passthrough, Refusal, RoomId, RoomInfo, Stats,
+    Command, ErrorCode, GameObject, JoinTarget, Options, Passthrough, Refusal, RoomId, RoomInfo,
+    Stats,
 };
 use std::fmt::Display;
 use std::time::Duration;
@@ -27,7 +28,7 @@ pub enum Request {
     Time(i64),
     /// List the rooms after this one.
     ListRooms(RoomId),
-    Join(JoinTarget),
+    Join(JoinTarget, Options),
     /// Something that cannot be done as it stands.
     Invalid(Refusal),
 }
@@ -44,6 +45,8 @@ pub struct Hello {
     pub resumable: bool,
     /// The token of the place that it comes back to.
     pub resume_token: String,
+    /// Whether it is to be pinged, so that the rules can know its round trip.
+    pub answers_pings: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -99,7 +99,7 @@ pub struct Profile {
     pub framing: Framing,
     pub entry: Entry,
     pub sight: Sight,
-    /// Sent from the login on.
+    /// Sent from the login or the hello on.
     pub pings: Option<Pings>,
     /// Whether a client can show a token before it is let in.
     pub carries_token: bool,
@@ -138,6 +138,7 @@ pub struct Pings {
 
 impl Pings {
     const OF_A_LOGIN: Pings = Pings { period: Duration::from_secs(5), required: true };
+    const OF_A_HELLO: Pings = Pings { period: Duration::from_secs(2), required: false };
 }
 
 /// The server's side of a protocol. Each session has a value of its own.

@@ -5,8 +5,8 @@ use super::room::{Policy, Scene};
 use super::shared::Shared;
 use super::vacancies::Origin;
 use super::{
-    Audience, Bucket, ClientId, Command, GameObject, Move, ObjectId, Phase, Room, RoomInfo, Rules,
-    Sink, Time, Timers,
+    Audience, Bucket, ClientId, Command, GameObject, Move, ObjectId, Options, Phase, Room,
+    RoomInfo, Rules, Sink, Time, Timers,
 };
 use rustc_hash::FxHashMap;
 use std::time::Duration;
@@ -56,9 +56,9 @@ struct Unopened;
 impl Rules for Unopened {}
 
 impl GameRoom {
-    pub fn new(info: RoomInfo, origin: Origin, password: String) -> GameRoom {
+    pub fn new(info: RoomInfo, origin: Origin, password: String, options: Options) -> GameRoom {
         let (players, turns, watchers, next_snapshot) = Default::default();
-        let (rules, scene) = (Box::new(Unopened), Scene::new(info));
+        let (rules, scene) = (Box::new(Unopened), Scene::new(info, options));
         GameRoom {
             origin,
             password,
@@ -206,11 +206,7 @@ impl GameRoom {
                     motion.steer(direction, cx.now);
                 }
             }
-            Command::Latency(latency) => {
-                if let Some(motion) = self.scene.objects.motion_mut(player) {
-                    motion.latency = latency;
-                }
-            }
+            Command::Latency(latency) => self.scene.objects.set_latency(player, latency),
             Command::Look => self.play(cx, |_, room| room.show_others(player)),
             Command::Watch(period) => {
                 self.watchers.push(player);

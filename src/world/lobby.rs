@@ -48,6 +48,9 @@ impl RoomInfo {
     }
 }
 
+/// What a client tells the rules as it creates or joins a room.
+pub type Options = BTreeMap<String, String>;
+
 /// No protocol takes more for a table of texts.
 pub fn wire_bytes(table: &BTreeMap<String, String>) -> usize {
     table.iter().map(|(key, value)| 9 + key.len() + value.len()).sum()

@@ -1,6 +1,8 @@
 //! One thing in a room.
 
-use super::{Cell, ClientId, Direction, Motion, Move, ObjectId, Vec3};
+use super::{Cell, ClientId, Direction, Motion, Move, ObjectId, Options, Vec3};
+use serde_json::Value;
+use std::time::Duration;
 
 /// A player, a monster or a projectile.
 #[derive(Clone, Debug)]
@@ -24,6 +26,17 @@ pub struct GameObject {
     pub(crate) skin: Option<u32>,
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) passthrough: Option<Box<Passthrough>>,
+    /// `None` if there is nothing in it.
+    pub(crate) identity: Option<Box<Identity>>,
+    pub(crate) round_trip: Option<Duration>,
+}
+
+/// What the server knows of a player, for its rules alone.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Identity {
+    pub account: Option<String>,
+    pub claims: Value,
+    pub options: Options,
 }
 
 /// What a client sent with its moves that means nothing here, kept for the other clients.
@@ -52,6 +65,8 @@ impl GameObject {
             skin,
             motion,
             passthrough,
+            identity: None,
+            round_trip: None,
         }
     }
 
@@ -70,6 +85,28 @@ impl GameObject {
     /// Whether it is a player who entered with the position and stats that it was saved with.
     pub fn is_returning(&self) -> bool {
         self.returning
+    }
+
+    /// A player's account, as `login:ID`, `device:ID` or `token:SUBJECT`; `None` for a guest. Whoever
+    /// knows a login's id can play it, so do not show this to other players.
+    pub fn account(&self) -> Option<&str> {
+        self.identity.as_ref()?.account.as_deref()
+    }
+
+    /// All the claims of the token that a player came in with. With no token it is null, so
+    /// `claims()["role"] == "admin"` is safe to ask of anyone.
+    pub fn claims(&self) -> &Value {
+        self.identity.as_ref().map_or(&Value::Null, |identity| &identity.claims)
+    }
+
+    /// One of the options that a player joined with. Its client chose it, so check it.
+    pub fn option(&self, key: &str) -> Option<&str> {
+        self.identity.as_ref()?.options.get(key).map(String::as_str)
+    }
+
+    /// How long a player's last answer to a ping took; `None` if it has answered none.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.round_trip
     }
 
     /// Whether it is a player whose link has not dropped.

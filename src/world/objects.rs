@@ -4,6 +4,7 @@ use super::index::SpatialIndex;
 use super::{ClientId, GameObject, Kind, Motion, ObjectId, Passthrough, Pose, Stats};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
+use std::time::Duration;
 
 struct Entry {
     /// Its place in the order of arrival. Ids wrap, so they cannot tell it.
@@ -67,6 +68,13 @@ impl ObjectManager {
     pub fn set_passthrough(&mut self, id: ObjectId, passthrough: Passthrough) {
         if let Some(entry) = self.entries.get_mut(&id) {
             entry.object.passthrough = Some(passthrough.into());
+        }
+    }
+
+    pub fn set_latency(&mut self, id: ObjectId, latency: Duration) {
+        if let Some(Entry { object, .. }) = self.entries.get_mut(&id).map(Box::as_mut) {
+            object.round_trip = Some(2 * latency);
+            object.motion.iter_mut().for_each(|motion| motion.latency = latency);
         }
     }
 

@@ -10,6 +10,8 @@ use std::collections::VecDeque;
 pub struct WorldSettings {
     /// The rules that rooms may play, by name. The first is the default.
     pub games: Vec<(String, RulesFactory)>,
+    /// The game's own table of the config file.
+    pub own: serde_json::Value,
     pub map: Map,
     pub levels: Levels,
     pub vision: Option<f32>,

@@ -24,6 +24,18 @@ pub struct AccountKey {
     pub name: String,
 }
 
+impl AccountKey {
+    /// As the rules know it.
+    pub fn label(&self) -> String {
+        let kind = match self.kind {
+            AccountKind::Login => "login",
+            AccountKind::Device => "device",
+            AccountKind::Subject => "token",
+        };
+        format!("{kind}:{}", self.name)
+    }
+}
+
 /// One login's right to write to an account. A later login, on any node, ends it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lease {

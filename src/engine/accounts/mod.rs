@@ -21,6 +21,7 @@ use job::{
 };
 use queue::StoreQueue;
 use rustc_hash::FxHashMap;
+use serde_json::Value;
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
@@ -110,15 +111,19 @@ impl Accounts {
         }
     }
 
-    /// The account that a hello's token names; `None` on a server that asks for none.
-    pub fn key_of_hello(&self, hello: &Hello, unix_ms: i64) -> Result<Option<AccountKey>, Refusal> {
+    /// The account that a hello's token names, and its claims; none on a server that asks for none.
+    pub fn identify(
+        &self,
+        hello: &Hello,
+        unix_ms: i64,
+    ) -> Result<(Option<AccountKey>, Value), Refusal> {
         if hello.name.len() > self.limits.max_name_bytes {
             return Err(ErrorCode::Invalid.because("the name is over limits.max_name_bytes"));
         }
-        let Some(verifier) = &self.verifier else { return Ok(None) };
-        let why = match verifier.subject(&hello.token, unix_ms) {
-            Ok(name) if self.fits(&name) => {
-                return Ok(Some(AccountKey { kind: AccountKind::Subject, name }));
+        let Some(verifier) = &self.verifier else { return Ok((None, Value::Null)) };
+        let why = match verifier.verify(&hello.token, unix_ms) {
+            Ok((name, claims)) if self.fits(&name) => {
+                return Ok((Some(AccountKey { kind: AccountKind::Subject, name }), claims));
             }
             Ok(_) => "the token's subject is empty or over limits.max_name_bytes",
             Err(why) => why,

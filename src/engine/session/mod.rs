@@ -95,6 +95,7 @@ pub struct Persona {
     pub name: String,
     pub skin: Option<u32>,
     pub motion: Option<Box<Motion>>,
+    pub claims: Option<Box<serde_json::Value>>,
 }
 
 impl Session {

@@ -35,40 +35,60 @@ impl Dialect for Mmo {
                 put(out, MsgId::CEnterGame, &proto::CEnterGame { name })
             }
             Action::Pong(_) => put(out, MsgId::CPong, &proto::CPong {}),
-            Action::Hello(Hello { name, token, resumable, resume_token }) => {
+            Action::Hello(Hello { name, token, resumable, resume_token, answers_pings }) => {
                 self.said_hello = true;
                 put(
                     out,
                     MsgId::CHello,
-                    &proto::CHello { version: mmo::VERSION, name, token, resumable, resume_token },
+                    &proto::CHello {
+                        version: mmo::VERSION,
+                        name,
+                        token,
+                        resumable,
+                        resume_token,
+                        answers_pings,
+                    },
                 );
             }
             Action::ListRooms(after) => {
                 put(out, MsgId::CListRooms, &proto::CListRooms { after: after.0 as i32 })
             }
-            Action::Join(JoinTarget::New { name, rules, capacity, password }) => {
+            Action::Join(JoinTarget::New { name, rules, capacity, password }, options) => {
                 put(
                     out,
                     MsgId::CCreateRoom,
-                    &proto::CCreateRoom { name, rules, capacity: capacity as i32, password },
+                    &proto::CCreateRoom {
+                        name,
+                        rules,
+                        capacity: capacity as i32,
+                        password,
+                        options,
+                    },
                 );
             }
-            Action::Join(JoinTarget::Room { id, password }) => {
+            Action::Join(JoinTarget::Room { id, password }, options) => {
                 put(
                     out,
                     MsgId::CJoinRoom,
-                    &proto::CJoinRoom { room_id: id.0 as i32, password, rules: String::new() },
+                    &proto::CJoinRoom {
+                        room_id: id.0 as i32,
+                        password,
+                        rules: String::new(),
+                        options,
+                    },
                 );
             }
-            Action::Join(JoinTarget::Any { rules }) => {
-                put(out, MsgId::CJoinRoom, &proto::CJoinRoom { rules, ..Default::default() })
-            }
+            Action::Join(JoinTarget::Any { rules }, options) => put(
+                out,
+                MsgId::CJoinRoom,
+                &proto::CJoinRoom { rules, options, ..Default::default() },
+            ),
             Action::Leave => put(out, MsgId::CLeaveRoom, &proto::CLeaveRoom {}),
             Action::Ready(ready) => put(out, MsgId::CReady, &proto::CReady { ready }),
             Action::Chat(text) => put(out, MsgId::CChat, &proto::CChat { text }),
             Action::Animation(name) => put(out, MsgId::CAnimation, &proto::CAnimation { name }),
             Action::Custom(kind, data) => put(out, MsgId::CCustom, &proto::CCustom { kind, data }),
-            Action::Init(_) | Action::Join(JoinTarget::Default) => {}
+            Action::Init(_) | Action::Join(JoinTarget::Default, _) => {}
         }
     }
 

@@ -13,7 +13,7 @@ pub use watch::{View, Watch};
 
 use super::{Character, Frame, Framing, Hello, Malformed, Protocol, Settings};
 use crate::world::{
-    ErrorCode, JoinTarget, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus, Stats,
+    ErrorCode, JoinTarget, Move, ObjectId, Options, Pose, RoomId, RoomInfo, RoomStatus, Stats,
 };
 
 /// What a client does.
@@ -31,7 +31,7 @@ pub enum Action {
     Pong(i64),
     Hello(Hello),
     ListRooms(RoomId),
-    Join(JoinTarget),
+    Join(JoinTarget, Options),
     Ready(bool),
     Chat(String),
     Custom(i32, Vec<u8>),

@@ -10,12 +10,13 @@ use prost::Message;
 /// As many ids as are sure to fit a frame.
 const MAX_READY_IDS: usize = 12_000;
 
-pub fn hello(body: &[u8]) -> Result<Request, Malformed> {
-    let proto::CHello { version, name, token, resumable, resume_token } = Message::decode(body)?;
-    Ok(Request::Hello(match version {
-        VERSION => Ok(Hello { name, token, resumable, resume_token }),
+pub fn hello(body: &[u8]) -> Result<Result<Hello, Refusal>, Malformed> {
+    let proto::CHello { version, name, token, resumable, resume_token, answers_pings } =
+        Message::decode(body)?;
+    Ok(match version {
+        VERSION => Ok(Hello { name, token, resumable, resume_token, answers_pings }),
         _ => Err(ErrorCode::WrongVersion.because("this server speaks version 1")),
-    }))
+    })
 }
 
 pub fn decode(id: MsgId, body: &[u8]) -> Result<Request, Malformed> {
@@ -25,20 +26,20 @@ pub fn decode(id: MsgId, body: &[u8]) -> Result<Request, Malformed> {
             Request::ListRooms(RoomId(proto::CListRooms::decode(body)?.after.max(0) as u32))
         }
         MsgId::CCreateRoom => {
-            let proto::CCreateRoom { name, rules, capacity, password } = Message::decode(body)?;
-            Request::Join(JoinTarget::New {
-                name,
-                rules,
-                capacity: capacity.try_into().unwrap_or(usize::MAX),
-                password,
-            })
+            let proto::CCreateRoom { name, rules, capacity, password, options } =
+                Message::decode(body)?;
+            let capacity = capacity.try_into().unwrap_or(usize::MAX);
+            Request::Join(JoinTarget::New { name, rules, capacity, password }, options)
         }
-        MsgId::CJoinRoom => Request::Join(match Message::decode(body)? {
-            proto::CJoinRoom { room_id: 0, rules, .. } => JoinTarget::Any { rules },
-            proto::CJoinRoom { room_id, password, .. } => {
-                JoinTarget::Room { id: RoomId(room_id as u32), password }
-            }
-        }),
+        MsgId::CJoinRoom => {
+            let proto::CJoinRoom { room_id, password, rules, options } = Message::decode(body)?;
+            let target = match room_id {
+                0 => JoinTarget::Any { rules },
+                _ => JoinTarget::Room { id: RoomId(room_id as u32), password },
+            };
+            Request::Join(target, options)
+        }
+        MsgId::CPong => Request::Pong(None),
         MsgId::CLeaveRoom => Request::Leave,
         MsgId::CReady => Request::Command(Command::Ready(proto::CReady::decode(body)?.ready)),
         MsgId::CChat => match proto::CChat::decode(body)?.text {
@@ -116,6 +117,7 @@ pub fn reply(reply: Reply, unix_ms: i64, out: &mut Vec<u8>) {
             MsgId::SRedirect,
             &proto::SRedirect { address: address.into(), room_id: room.0 as i32 },
         ),
+        Reply::Ping => put(out, MsgId::SPing, &proto::SPing {}),
         Reply::Announcement(text) => encode(Event::Chat { from: None, text }, out),
         Reply::Time(client_time) => {
             put(out, MsgId::STime, &proto::STime { client_time, server_time_ms: unix_ms })

@@ -27,6 +27,7 @@ pub struct Mmo {
     has_spoken: bool,
     /// Whether the client has said hello.
     extended: bool,
+    asked_for_pings: bool,
 }
 
 /// An `mmo` that waits for a hello, whatever the server's entry is.
@@ -36,7 +37,7 @@ pub fn hello_only() -> Box<dyn Codec> {
 
 impl Mmo {
     pub fn new(entry: Entry) -> Mmo {
-        Mmo { entry, hello_only: false, has_spoken: false, extended: false }
+        Mmo { entry, hello_only: false, has_spoken: false, extended: false, asked_for_pings: false }
     }
 
     fn pos_info(&self, object: &GameObject) -> Option<proto::PositionInfo> {
@@ -73,7 +74,11 @@ impl Codec for Mmo {
     }
 
     fn profile(&self) -> Profile {
-        let pings = (!self.extended).then_some(Pings::OF_A_LOGIN);
+        let pings = if self.extended {
+            self.asked_for_pings.then_some(Pings::OF_A_HELLO)
+        } else {
+            Some(Pings::OF_A_LOGIN)
+        };
         Profile {
             entry: self.entry,
             pings,
@@ -98,7 +103,9 @@ impl Codec for Mmo {
             },
             MsgId::CHello if is_first => {
                 self.extended = true;
-                extensions::hello(body)?
+                let hello = extensions::hello(body)?;
+                self.asked_for_pings = hello.as_ref().is_ok_and(|hello| hello.answers_pings);
+                Request::Hello(hello)
             }
             MsgId::CHello => Request::invalid("C_Hello is valid only as the first frame"),
             _ if self.extended => extensions::decode(id, body)?,

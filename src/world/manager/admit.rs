@@ -4,7 +4,8 @@ use super::RoomManager;
 use crate::world::game_room::GameRoom;
 use crate::world::vacancies::{DEFAULT_GAME, Origin};
 use crate::world::{
-    ClientId, ErrorCode, GameObject, JoinTarget, Kind, Phase, Refusal, RoomId, RoomInfo, Sink, Time,
+    ClientId, ErrorCode, GameObject, JoinTarget, Kind, Options, Phase, Refusal, RoomId, RoomInfo,
+    Sink, Time,
 };
 
 const FULL: Refusal = ErrorCode::RoomFull.because("the room has no seat");
@@ -22,6 +23,7 @@ impl RoomManager {
     pub fn admit(
         &mut self,
         target: JoinTarget,
+        options: &Options,
         client: ClientId,
         describe: impl Fn(&mut GameObject, bool),
         now: Time,
@@ -30,7 +32,7 @@ impl RoomManager {
         let mut last_tried = RoomId::default();
         loop {
             let found = self.find(&target, last_tried)?;
-            let room = found.map_or_else(|| self.open(&target, now, sink), Ok)?;
+            let room = found.map_or_else(|| self.open(&target, options, now, sink), Ok)?;
             match self.offer(room, client, &describe, now, sink) {
                 Ok(player) => return Ok(Ticket { room, client, player }),
                 // It was opened for this player alone, whether or not its rules would keep it open.
@@ -97,6 +99,7 @@ impl RoomManager {
     fn open(
         &mut self,
         target: &JoinTarget,
+        options: &Options,
         now: Time,
         sink: &mut dyn Sink,
     ) -> Result<RoomId, Refusal> {
@@ -128,7 +131,9 @@ impl RoomManager {
             properties: Default::default(),
         };
         let origin = Origin { game, by_client: matches!(target, JoinTarget::New { .. }) };
-        let room = GameRoom::new(info, origin, password.into());
+        // One that the server opens is everybody's, so its first player has no say in it.
+        let options = if origin.by_client { options.clone() } else { Options::new() };
+        let room = GameRoom::new(info, origin, password.into(), options);
         if room.is_vacant() {
             self.vacancies.insert(id, origin);
         }

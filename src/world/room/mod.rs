@@ -13,10 +13,11 @@ pub(super) use policy::Policy;
 use super::objects::ObjectManager;
 use super::shared::Shared;
 use super::{
-    Bucket, ClientId, Event, GameObject, Kind, Move, ObjectId, Pose, RoomId, RoomInfo, RoomStatus,
-    Sink, State, Stats, Time, Timer, Timers,
+    Bucket, ClientId, Event, GameObject, Kind, Move, ObjectId, Options, Pose, RoomId, RoomInfo,
+    RoomStatus, Sink, State, Stats, Time, Timer, Timers,
 };
 use rand::RngExt;
+use serde_json::Value;
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::Duration;
@@ -26,6 +27,7 @@ pub(super) struct Scene {
     pub objects: ObjectManager,
     pub timers: Timers<Timer>,
     pub status: RoomStatus,
+    options: Options,
     pub policy: Policy,
     status_bucket: Bucket,
     /// When players are to be told of a change of status that had to wait.
@@ -36,12 +38,13 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    pub fn new(info: RoomInfo) -> Scene {
+    pub fn new(info: RoomInfo, options: Options) -> Scene {
         let (objects, timers, players, ready) = Default::default();
         Scene {
             objects,
             timers,
             status: RoomStatus { info, host: None, ready },
+            options,
             policy: Policy::default(),
             status_bucket: Bucket::default(),
             status_due: None,
@@ -85,6 +88,16 @@ impl Room<'_> {
     /// The time.
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    /// The `[settings]` table of the config file, which is the game's own.
+    pub fn settings(&self) -> &Value {
+        &self.shared.settings.own
+    }
+
+    /// One of the options that the room was created with. A client chose it, so check it.
+    pub fn option(&self, key: &str) -> Option<&str> {
+        self.scene.options.get(key).map(String::as_str)
     }
 
     /// An object of this room.

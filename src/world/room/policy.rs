@@ -1,9 +1,8 @@
 //! Who may come into a room and stay, what lists show of it, and how long it stays open.
 
 use super::{Room, check_size};
-use crate::world::lobby::wire_bytes;
 use crate::world::shared::Kick;
-use crate::world::{ErrorCode, ObjectId};
+use crate::world::{ErrorCode, ObjectId, wire_bytes};
 use std::time::Duration;
 
 /// What the rules have set, beside what a listing shows.

@@ -2,8 +2,7 @@
 //! change would cost a large room the cube of its size. Past a rate, changes share a later one.
 
 use super::Room;
-use crate::world::lobby::wire_bytes;
-use crate::world::{Audience, ClientId, Event, Rate};
+use crate::world::{Audience, ClientId, Event, Rate, wire_bytes};
 use std::time::Duration;
 
 /// In listed ids, for each player: about 4 KB a second.

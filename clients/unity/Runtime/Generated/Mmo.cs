@@ -21,7 +21,7 @@ namespace Madang.Mmo
         SChangeHp = 8,
         SDie = 9,
         /// <summary>
-        /// Only with `--entry login`.
+        /// Only with `--entry login`; the last two also for a client that asks in its hello.
         /// </summary>
         SConnected = 10,
         CLogin = 11,
@@ -629,7 +629,8 @@ namespace Madang.Mmo
             .One(2, "name", pb::FieldCodec.String, m => m.Name, (m, v) => m.Name = v)
             .One(3, "token", pb::FieldCodec.String, m => m.Token, (m, v) => m.Token = v)
             .One(4, "resumable", pb::FieldCodec.Bool, m => m.Resumable, (m, v) => m.Resumable = v)
-            .One(5, "resumeToken", pb::FieldCodec.String, m => m.ResumeToken, (m, v) => m.ResumeToken = v);
+            .One(5, "resumeToken", pb::FieldCodec.String, m => m.ResumeToken, (m, v) => m.ResumeToken = v)
+            .One(6, "answersPings", pb::FieldCodec.Bool, m => m.AnswersPings, (m, v) => m.AnswersPings = v);
 
         public static pb::MessageParser<global::Madang.Mmo.C_Hello> Parser => _layout.Parser;
         public static pbr::MessageDescriptor Descriptor => _layout.Descriptor;
@@ -654,6 +655,12 @@ namespace Madang.Mmo
         public const int ResumeTokenFieldNumber = 5;
         public string ResumeToken { get => _valueResumeToken ?? ""; set => _valueResumeToken = pb::ProtoPreconditions.CheckNotNull(value); }
         string _valueResumeToken;
+
+        public const int AnswersPingsFieldNumber = 6;
+        /// <summary>
+        /// Whether it answers S_Ping with C_Pong, so that the rules can know its round trip.
+        /// </summary>
+        public bool AnswersPings { get; set; }
     }
 
     public sealed partial class S_Hello : pb::Message<global::Madang.Mmo.S_Hello>
@@ -818,7 +825,8 @@ namespace Madang.Mmo
             .One(1, "name", pb::FieldCodec.String, m => m.Name, (m, v) => m.Name = v)
             .One(2, "rules", pb::FieldCodec.String, m => m.Rules, (m, v) => m.Rules = v)
             .One(3, "capacity", pb::FieldCodec.Int32, m => m.Capacity, (m, v) => m.Capacity = v)
-            .One(4, "password", pb::FieldCodec.String, m => m.Password, (m, v) => m.Password = v);
+            .One(4, "password", pb::FieldCodec.String, m => m.Password, (m, v) => m.Password = v)
+            .Map(5, "options", pb::FieldCodec.String, pb::FieldCodec.String, m => m.Options);
 
         public static pb::MessageParser<global::Madang.Mmo.C_CreateRoom> Parser => _layout.Parser;
         public static pbr::MessageDescriptor Descriptor => _layout.Descriptor;
@@ -840,6 +848,12 @@ namespace Madang.Mmo
         public const int PasswordFieldNumber = 4;
         public string Password { get => _valuePassword ?? ""; set => _valuePassword = pb::ProtoPreconditions.CheckNotNull(value); }
         string _valuePassword;
+
+        public const int OptionsFieldNumber = 5;
+        /// <summary>
+        /// For the rules: the options of the room, and of its first player.
+        /// </summary>
+        public pbc::MapField<string, string> Options { get; } = new pbc::MapField<string, string>();
     }
 
     /// <summary>
@@ -851,7 +865,8 @@ namespace Madang.Mmo
             new pb::Layout<global::Madang.Mmo.C_JoinRoom>("madang.mmo.C_JoinRoom", () => new global::Madang.Mmo.C_JoinRoom())
             .One(1, "roomId", pb::FieldCodec.Int32, m => m.RoomId, (m, v) => m.RoomId = v)
             .One(2, "password", pb::FieldCodec.String, m => m.Password, (m, v) => m.Password = v)
-            .One(3, "rules", pb::FieldCodec.String, m => m.Rules, (m, v) => m.Rules = v);
+            .One(3, "rules", pb::FieldCodec.String, m => m.Rules, (m, v) => m.Rules = v)
+            .Map(4, "options", pb::FieldCodec.String, pb::FieldCodec.String, m => m.Options);
 
         public static pb::MessageParser<global::Madang.Mmo.C_JoinRoom> Parser => _layout.Parser;
         public static pbr::MessageDescriptor Descriptor => _layout.Descriptor;
@@ -869,6 +884,12 @@ namespace Madang.Mmo
         public const int RulesFieldNumber = 3;
         public string Rules { get => _valueRules ?? ""; set => _valueRules = pb::ProtoPreconditions.CheckNotNull(value); }
         string _valueRules;
+
+        public const int OptionsFieldNumber = 4;
+        /// <summary>
+        /// For the rules: the options of this player.
+        /// </summary>
+        public pbc::MapField<string, string> Options { get; } = new pbc::MapField<string, string>();
     }
 
     public sealed partial class C_LeaveRoom : pb::Message<global::Madang.Mmo.C_LeaveRoom>
