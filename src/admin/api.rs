@@ -93,6 +93,7 @@ pub struct Room {
 struct Object {
     id: i32,
     kind: &'static str,
+    kind_name: String,
     name: String,
     position: [f32; 3],
     facing: &'static str,
@@ -103,10 +104,11 @@ struct Object {
 
 impl From<&GameObject> for Object {
     fn from(object: &GameObject) -> Object {
-        let GameObject { name, pose, stats, .. } = object;
+        let GameObject { name, kind_name, pose, stats, .. } = object;
         Object {
             id: object.id().to_bits(),
             kind: object.id().kind().into(),
+            kind_name: kind_name.clone(),
             name: name.clone(),
             position: pose.position.to_array(),
             facing: pose.facing.into(),

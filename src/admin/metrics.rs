@@ -28,7 +28,7 @@ impl Collector for Overview {
         for (name, help, value) in [
             ("sessions", "Sessions, with those that may yet resume.", self.sessions as f64),
             ("rooms", "Open rooms.", self.rooms as f64),
-            ("objects", "Players, monsters and projectiles.", self.objects as f64),
+            ("objects", "Players, and all else that is in rooms.", self.objects as f64),
             (
                 "queued_output_bytes",
                 "Output that waits in sessions' own queues.",

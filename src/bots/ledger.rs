@@ -4,7 +4,7 @@
 use super::recall::{Delivery, Recall};
 use crate::wire::Frame;
 use crate::wire::client::{Notice, Seen, View};
-use crate::world::{Cell, Kind, Move, ObjectId, Pose, Vec3};
+use crate::world::{Cell, Move, ObjectId, Pose, Vec3};
 use fixedbitset::FixedBitSet;
 use hdrhistogram::Histogram;
 use rustc_hash::FxHashMap;
@@ -93,7 +93,7 @@ impl Ledger {
         if let Some(old) = object.cell.filter(|old| taken.get(old) == Some(&index)) {
             taken.remove(&old);
         }
-        object.cell = position.filter(|_| object.id.kind() != Kind::Projectile).map(Vec3::cell);
+        object.cell = position.filter(|_| object.id.kind().is_creature()).map(Vec3::cell);
         taken.extend(object.cell.map(|cell| (cell, index)));
     }
 

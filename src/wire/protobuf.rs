@@ -45,7 +45,7 @@ pub fn put_roster<T: Info>(out: &mut Vec<u8>, event: Event, info: fn(&GameObject
 pub fn put_roster_of<T: Info>(
     out: &mut Vec<u8>,
     event: Event,
-    carried: fn(ObjectId) -> Option<i32>,
+    carried: impl Fn(ObjectId) -> Option<i32>,
     info: impl Fn(&GameObject) -> T,
 ) {
     let put_spawn = |out: &mut Vec<u8>, objects: &[&GameObject]| {

@@ -14,6 +14,15 @@ pub enum Kind {
     Monster = 2,
     /// Something in flight.
     Projectile = 3,
+    /// Anything else, such as a flag or a coin. Only clients that have said hello are shown it.
+    Custom = 4,
+}
+
+impl Kind {
+    /// Whether it takes up its cell.
+    pub(crate) fn is_creature(self) -> bool {
+        matches!(self, Kind::Player | Kind::Monster)
+    }
 }
 
 /// Names an object, in any room: `kind << 24 | number`.
@@ -30,7 +39,7 @@ impl ObjectId {
 
     /// The id that is `bits` on the wire, if those name a kind.
     pub fn from_bits(bits: i32) -> Option<ObjectId> {
-        matches!(bits >> NUMBER_BITS, 1..=3).then_some(ObjectId(bits as u32))
+        matches!(bits >> NUMBER_BITS, 1..=4).then_some(ObjectId(bits as u32))
     }
 
     /// The id as the `mmo` protocol carries it.
@@ -43,7 +52,8 @@ impl ObjectId {
         match self.0 >> NUMBER_BITS {
             1 => Kind::Player,
             2 => Kind::Monster,
-            _ => Kind::Projectile,
+            3 => Kind::Projectile,
+            _ => Kind::Custom,
         }
     }
 

@@ -4,12 +4,14 @@ use super::{Cell, ClientId, Direction, Motion, Move, ObjectId, Options, Vec3};
 use serde_json::Value;
 use std::time::Duration;
 
-/// A player, a monster or a projectile.
+/// A player, a monster, a projectile, or a thing of the game's own.
 #[derive(Clone, Debug)]
 pub struct GameObject {
     id: ObjectId,
     /// Empty for none: clients then call a player `Player_<id>`.
     pub name: String,
+    /// What the game calls its kind, such as "flag", for clients to choose its look by.
+    pub kind_name: String,
     /// Where it is and what it is doing.
     pub pose: Pose,
     /// Its numbers.
@@ -54,6 +56,7 @@ impl GameObject {
         GameObject {
             id,
             name,
+            kind_name: String::new(),
             pose,
             stats,
             owner,

@@ -1,7 +1,7 @@
 //! The objects of one room, by id and by place.
 
 use super::index::SpatialIndex;
-use super::{ClientId, GameObject, Kind, Motion, ObjectId, Passthrough, Pose, Stats};
+use super::{ClientId, GameObject, Motion, ObjectId, Passthrough, Pose, Stats};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -28,7 +28,7 @@ impl ObjectManager {
             index.insert(&object);
         }
         self.arrivals += 1;
-        self.creatures += usize::from(object.id().kind() != Kind::Projectile);
+        self.creatures += usize::from(object.id().kind().is_creature());
         self.entries.insert(object.id(), Box::new(Entry { arrival: self.arrivals, object }));
     }
 
@@ -37,7 +37,7 @@ impl ObjectManager {
         if let Some(index) = self.index.get_mut() {
             index.remove(&object);
         }
-        self.creatures -= usize::from(id.kind() != Kind::Projectile);
+        self.creatures -= usize::from(id.kind().is_creature());
         Some(object)
     }
 

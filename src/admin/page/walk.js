@@ -54,7 +54,7 @@ export class Walker {
     if (!ground) return true;
     const onMap = [x, y].every((at, axis) => ground.min[axis] <= at && at <= ground.max[axis]);
     const inWall = ground.walls.some(([from, row, length]) => row === y && from <= x && x < from + length);
-    return onMap && !inWall && ![...pieces].some(([id, piece]) => kindOf(id) !== PROJECTILE && piece.x === x && piece.y === y);
+    return onMap && !inWall && ![...pieces].some(([id, piece]) => kindOf(id) < PROJECTILE && piece.x === x && piece.y === y);
   }
 
   /** @param {string} state @returns {void} */

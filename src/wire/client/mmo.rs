@@ -197,7 +197,7 @@ fn id(bits: i32) -> Result<ObjectId, Malformed> {
 fn seen(info: proto::ObjectInfo) -> Result<Seen, Malformed> {
     let at = to_move(info.pos_info, true).map_err(Malformed::Senseless)?;
     let stats = present(info.stat_info)?.into();
-    Ok(Seen { stats, ..Seen::new(id(info.object_id)?, info.name, at) })
+    Ok(Seen { stats, kind_name: info.kind_name, ..Seen::new(id(info.object_id)?, info.name, at) })
 }
 
 fn character(info: proto::LobbyPlayerInfo) -> Result<Character, Malformed> {

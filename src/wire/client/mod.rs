@@ -113,6 +113,8 @@ pub struct Seen {
     pub id: ObjectId,
     /// Its name.
     pub name: String,
+    /// What the game calls its kind.
+    pub kind_name: String,
     /// Where it is and what it is doing.
     pub pose: Pose,
     /// Its numbers.
@@ -121,7 +123,13 @@ pub struct Seen {
 
 impl Seen {
     fn new(id: ObjectId, name: String, at: Move) -> Seen {
-        Seen { id, name, pose: Pose::default().after(at), stats: Stats::default() }
+        Seen {
+            id,
+            name,
+            kind_name: String::new(),
+            pose: Pose::default().after(at),
+            stats: Stats::default(),
+        }
     }
 }
 

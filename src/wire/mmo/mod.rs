@@ -5,7 +5,7 @@ pub mod fields;
 
 use super::protobuf::{name_of, put, put_roster_of};
 use super::{Character, Codec, Entry, Frame, Malformed, Pings, Profile, Reply, Request};
-use crate::world::{Command, Event, GameObject};
+use crate::world::{Command, Event, GameObject, Kind, ObjectId};
 use fields::{position_info, to_move};
 use prost::Message;
 use proto::MsgId;
@@ -48,7 +48,8 @@ impl Mmo {
         let object_id = object.id().to_bits();
         let (name, pos_info, stat_info) =
             (name_of(object, object_id), self.pos_info(object), Some(object.stats.into()));
-        proto::ObjectInfo { object_id, name, pos_info, stat_info }
+        let kind_name = if self.extended { object.kind_name.clone() } else { String::new() };
+        proto::ObjectInfo { object_id, name, pos_info, stat_info, kind_name }
     }
 
     fn put_move(&self, object: &GameObject, corrected: bool, out: &mut Vec<u8>) {
@@ -121,7 +122,13 @@ impl Codec for Mmo {
     }
 
     fn encode(&self, event: Event, out: &mut Vec<u8>) {
+        let shows = |id: ObjectId| self.extended || id.kind() != Kind::Custom;
         match event {
+            Event::Moved(object)
+            | Event::HpChanged(object)
+            | Event::Cast { caster: object, .. }
+                if !shows(object.id()) => {}
+            Event::Died { victim, .. } if !shows(victim) => {}
             Event::Moved(object) => self.put_move(object, false, out),
             Event::Turned(object) if self.extended => self.put_move(object, false, out),
             Event::Corrected(object) => self.put_move(object, true, out),
@@ -146,7 +153,12 @@ impl Codec for Mmo {
                 );
             }
             Event::Entered { .. } | Event::Left | Event::Spawned(_) | Event::Despawned(_) => {
-                put_roster_of(out, event, |id| Some(id.to_bits()), |object| self.info(object));
+                put_roster_of(
+                    out,
+                    event,
+                    |id| shows(id).then_some(id.to_bits()),
+                    |object| self.info(object),
+                );
             }
             _ if self.extended => extensions::encode(event, out),
             _ => {}

@@ -75,7 +75,7 @@ impl Meanings {
     pub fn kind(&self, kind: Kind) -> Option<i32> {
         match self.kinds.number(Kind::Player) {
             Some(_) => self.kinds.number(kind),
-            None if self.has_our_kinds => Some(kind as i32),
+            None if self.has_our_kinds => (kind != Kind::Custom).then_some(kind as i32),
             None => (kind == Kind::Player).then_some(0),
         }
     }

@@ -1,7 +1,7 @@
 //! Questions about places: what is where, what is free, and how to get there.
 
 use super::Room;
-use crate::world::{Cell, Direction, Kind, Map, ObjectId, Vec3};
+use crate::world::{Cell, Direction, Map, ObjectId, Vec3};
 use pathfinding::prelude::astar;
 
 impl Room<'_> {
@@ -19,7 +19,7 @@ impl Room<'_> {
 
     /// The player or monster on a cell.
     pub fn creature_at(&self, cell: Cell) -> Option<ObjectId> {
-        self.scene.objects.index().on(cell).find(|id| id.kind() != Kind::Projectile)
+        self.scene.objects.index().on(cell).find(|id| id.kind().is_creature())
     }
 
     /// Whether a cell is open and has no creature on it.

@@ -61,12 +61,13 @@ const SPAWN_EFFORT: u64 = 4;
 
 /// Fails the rules before anything is half written, and not the encoder.
 #[track_caller]
-fn check_size(bytes: &[u8]) {
-    assert!(
-        bytes.len() <= MAX_PAYLOAD,
-        "{} bytes do not fit a frame; {MAX_PAYLOAD} do",
-        bytes.len()
-    );
+fn check_size(bytes: usize) {
+    assert!(bytes <= MAX_PAYLOAD, "{bytes} bytes do not fit a frame; {MAX_PAYLOAD} do");
+}
+
+#[track_caller]
+fn check_names(object: &GameObject) {
+    check_size(object.name.len() + object.kind_name.len());
 }
 
 /// The room that a hook of [`Rules`](super::Rules) was called for.
@@ -129,7 +130,7 @@ impl Room<'_> {
         self.scene.timers.cancel(timer);
     }
 
-    /// Adds a monster or a projectile, as `describe` leaves it.
+    /// Adds an object, as `describe` leaves it.
     ///
     /// # Panics
     /// For [`Kind::Player`]: only a client makes one of those.
@@ -143,7 +144,7 @@ impl Room<'_> {
         id
     }
 
-    /// Removes a monster or a projectile. A player stays until its client leaves.
+    /// Removes an object. A player stays until its client leaves.
     pub fn remove(&mut self, id: ObjectId) {
         if !id.is_player() {
             self.discard(id);
@@ -165,7 +166,7 @@ impl Room<'_> {
 
     /// Has clients play an animation on an object.
     pub fn animate(&mut self, object: ObjectId, name: &str) {
-        check_size(name.as_bytes());
+        check_size(name.len());
         self.tell_viewers(object, |_| Event::Animated { object, name });
     }
 
@@ -217,7 +218,7 @@ impl Room<'_> {
         let mut new = old.clone();
         let renewed = catch_unwind(AssertUnwindSafe(|| {
             renew(self, &mut new);
-            check_size(new.name.as_bytes());
+            check_names(&new);
         }));
         if let Err(panic) = renewed {
             // The room is about to be closed, and its players are saved from among its objects.
@@ -270,7 +271,7 @@ impl Room<'_> {
     }
 
     fn add(&mut self, mut object: GameObject, again: bool) {
-        check_size(object.name.as_bytes());
+        check_names(&object);
         object.on_grid = self.scene.is_grid;
         if object.id().is_player() {
             // A client that enters in any other state takes no input.

@@ -53,31 +53,31 @@ impl Room<'_> {
 
     /// Sends a line of chat to the whole room, from a player or, with `None`, from the server.
     pub fn say(&mut self, from: Option<ObjectId>, text: &str) {
-        check_size(text.as_bytes());
+        check_size(text.len());
         self.sink.emit(self.id, Audience::Room, Event::Chat { from, text });
     }
 
     /// Sends a custom packet to the whole room, about an object or none.
     pub fn send_to_all(&mut self, about: Option<ObjectId>, kind: i32, data: &[u8]) {
-        check_size(data);
+        check_size(data.len());
         self.sink.emit(self.id, Audience::Room, Event::Custom { about, kind, data });
     }
 
     /// Sends a custom packet to one player, about an object or none.
     pub fn send_to(&mut self, player: ObjectId, about: Option<ObjectId>, kind: i32, data: &[u8]) {
-        check_size(data);
+        check_size(data.len());
         self.tell_player(player, Event::Custom { about, kind, data });
     }
 
     /// Sends a packet of the user's own schema to the whole room.
     pub fn send_packet_to_all(&mut self, id: u16, body: &[u8]) {
-        check_size(body);
+        check_size(body.len());
         self.sink.emit(self.id, Audience::Room, Event::Packet { id, body });
     }
 
     /// Sends a packet of the user's own schema to one player.
     pub fn send_packet_to(&mut self, player: ObjectId, id: u16, body: &[u8]) {
-        check_size(body);
+        check_size(body.len());
         self.tell_player(player, Event::Packet { id, body });
     }
 
@@ -103,7 +103,7 @@ impl Room<'_> {
     /// Answers the request at hand with an error, where the client's protocol has them. For a
     /// move, use [`Self::put_back`].
     pub fn refuse(&mut self, why: &str) {
-        check_size(why.as_bytes());
+        check_size(why.len());
         self.shared.refusal = Some(ErrorCode::Refused.saying(why));
     }
 

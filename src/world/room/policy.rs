@@ -23,7 +23,7 @@ impl Room<'_> {
     /// is told why and goes to the lobby; any other is closed. It may join again, unless
     /// [`Rules::admit`](crate::Rules::admit) refuses it.
     pub fn kick(&mut self, player: ObjectId, why: &str) {
-        check_size(why.as_bytes());
+        check_size(why.len());
         self.shared.kicks.push_back(Kick {
             room: self.id,
             player,

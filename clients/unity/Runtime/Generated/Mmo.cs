@@ -82,6 +82,10 @@ namespace Madang.Mmo
         Player = 1,
         Monster = 2,
         Projectile = 3,
+        /// <summary>
+        /// One of the game's own kinds. Only a client that has said hello is shown these.
+        /// </summary>
+        Custom = 4,
     }
 
     public enum Phase
@@ -518,7 +522,8 @@ namespace Madang.Mmo
             .One(1, "objectId", pb::FieldCodec.Int32, m => m.ObjectId, (m, v) => m.ObjectId = v)
             .One(2, "name", pb::FieldCodec.String, m => m.Name, (m, v) => m.Name = v)
             .One(3, "posInfo", pb::FieldCodec.Message(() => new global::Madang.Mmo.PositionInfo()), m => m.PosInfo, (m, v) => m.PosInfo = v)
-            .One(4, "statInfo", pb::FieldCodec.Message(() => new global::Madang.Mmo.StatInfo()), m => m.StatInfo, (m, v) => m.StatInfo = v);
+            .One(4, "statInfo", pb::FieldCodec.Message(() => new global::Madang.Mmo.StatInfo()), m => m.StatInfo, (m, v) => m.StatInfo = v)
+            .One(15, "kindName", pb::FieldCodec.String, m => m.KindName, (m, v) => m.KindName = v);
 
         public static pb::MessageParser<global::Madang.Mmo.ObjectInfo> Parser => _layout.Parser;
         public static pbr::MessageDescriptor Descriptor => _layout.Descriptor;
@@ -538,6 +543,13 @@ namespace Madang.Mmo
 
         public const int StatInfoFieldNumber = 4;
         public global::Madang.Mmo.StatInfo StatInfo { get; set; }
+
+        public const int KindNameFieldNumber = 15;
+        /// <summary>
+        /// After C_Hello: what the rules call its kind, such as "flag", if they have named it.
+        /// </summary>
+        public string KindName { get => _valueKindName ?? ""; set => _valueKindName = pb::ProtoPreconditions.CheckNotNull(value); }
+        string _valueKindName;
     }
 
     public sealed partial class PositionInfo : pb::Message<global::Madang.Mmo.PositionInfo>
