@@ -32,5 +32,5 @@ pub use serde_json::Value;
 pub use wire::Protocol;
 pub use world::{
     Bucket, Cell, Direction, ErrorCode, GameObject, Kind, Map, Move, ObjectId, Phase, Pose, Rate,
-    Room, RoomId, RoomInfo, Rules, State, Stats, Time, Timer, Vec3,
+    Room, RoomId, RoomInfo, Rules, State, Stats, Time, Timer, To, Vec3,
 };

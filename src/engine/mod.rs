@@ -64,6 +64,7 @@ use ipnet::IpNet;
 use job::{Done, Job};
 use operator::Drain;
 use output::Output;
+use rand::SeedableRng;
 use rand::rngs::StdRng;
 use scheduler::Scheduler;
 use session::{Sessions, Timer};
@@ -94,7 +95,7 @@ pub struct Settings {
     pub limits: Limits,
     pub trusted_proxies: Vec<IpNet>,
     pub verifier: Option<Verifier>,
-    /// Where resume tokens come from.
+    /// Where resume tokens and the rules' secure numbers come from.
     pub secrets: StdRng,
 }
 
@@ -115,15 +116,15 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(settings: Settings) -> Engine {
-        let limits = settings.limits;
+    pub fn new(mut settings: Settings) -> Engine {
+        let (limits, rooms_secrets) = (settings.limits, StdRng::from_rng(&mut settings.secrets));
         Engine {
             now: Now::default(),
             catching_up: Range::default(),
             drain: Drain::NotYet(settings.drain_time),
             sessions: Sessions::new(&limits, settings.trusted_proxies, settings.secrets),
             accounts: Accounts::new(&limits, settings.verifier, settings.save_period),
-            world: RoomManager::new(settings.world),
+            world: RoomManager::new(settings.world, rooms_secrets),
             output: Output::new(settings.flush, &limits),
             scheduler: Scheduler::new(limits.work_budget_bytes),
             cluster: None,

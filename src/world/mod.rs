@@ -33,7 +33,7 @@ pub use motion::Motion;
 pub use object::{GameObject, Identity, Passthrough, Pose, State, Stats};
 pub use rate::{Bucket, Rate};
 pub use refusal::{ErrorCode, Refusal};
-pub use room::{MAX_PAYLOAD, Room};
+pub use room::{MAX_PAYLOAD, Room, To};
 pub use rules::{Rules, RulesFactory, Timer};
 pub use shared::WorldSettings;
 pub use time::Time;

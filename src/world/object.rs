@@ -16,6 +16,8 @@ pub struct GameObject {
     pub pose: Pose,
     /// Its numbers.
     pub stats: Stats,
+    /// Its team, by any number that the rules choose. Clients are not told.
+    pub team: Option<u32>,
     /// Who shot it, for a projectile. That object may have left.
     pub owner: Option<ObjectId>,
     pub(super) client: Option<ClientId>,
@@ -59,6 +61,7 @@ impl GameObject {
             kind_name: String::new(),
             pose,
             stats,
+            team: None,
             owner,
             client,
             returning,

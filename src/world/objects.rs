@@ -71,6 +71,12 @@ impl ObjectManager {
         }
     }
 
+    pub fn set_team(&mut self, id: ObjectId, team: Option<u32>) {
+        if let Some(entry) = self.entries.get_mut(&id) {
+            entry.object.team = team;
+        }
+    }
+
     pub fn set_latency(&mut self, id: ObjectId, latency: Duration) {
         if let Some(Entry { object, .. }) = self.entries.get_mut(&id).map(Box::as_mut) {
             object.round_trip = Some(2 * latency);

@@ -1,6 +1,6 @@
 //! What makes a room one game and not another.
 
-use super::{GameObject, Move, ObjectId, Room};
+use super::{GameObject, Move, ObjectId, Room, To};
 use std::rc::Rc;
 
 /// A game. Each room has a value of its own, and calls it as things happen.
@@ -68,9 +68,9 @@ pub trait Rules {
         room.say(Some(player), text);
     }
 
-    /// A player sends a packet of the game's own. By default it goes to everyone as it came.
+    /// A player sends a packet of the game's own. By default it goes as it came to all who see the player.
     fn on_custom(&mut self, room: &mut Room, player: ObjectId, kind: i32, data: &[u8]) {
-        room.send_to_all(Some(player), kind, data);
+        room.send_custom(To::Viewers(player), Some(player), kind, data);
     }
 
     /// A player sends a packet of the user's own schema (`--schema`) that the server has no meaning

@@ -3,7 +3,7 @@
 use super::id::IdCounter;
 use super::{ClientId, Levels, Map, ObjectId, Rate, Refusal, RoomId, RulesFactory};
 use rand::SeedableRng;
-use rand::rngs::SmallRng;
+use rand::rngs::{SmallRng, StdRng};
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
@@ -28,6 +28,7 @@ pub struct Shared {
     pub settings: WorldSettings,
     pub ids: IdCounter,
     pub rng: RefCell<SmallRng>,
+    pub secrets: StdRng,
     pub scratch: Scratch,
     /// Why the command at hand was not carried out.
     pub refusal: Option<Refusal>,
@@ -62,13 +63,14 @@ pub struct Crossing {
 }
 
 impl Shared {
-    pub fn new(settings: WorldSettings) -> Shared {
+    pub fn new(settings: WorldSettings, secrets: StdRng) -> Shared {
         let (ids, scratch, refusal, kicks) = Default::default();
         let rng = RefCell::new(SmallRng::seed_from_u64(settings.seed));
         Shared {
             settings,
             ids,
             rng,
+            secrets,
             scratch,
             refusal,
             kicks,

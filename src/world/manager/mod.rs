@@ -14,6 +14,7 @@ use super::{
     Audience, Bucket, ClientId, Command, Event, GameObject, Levels, ObjectId, Refusal, Room,
     RoomId, RoomInfo, Sink, Time, Timers, WorldSettings,
 };
+use rand::rngs::StdRng;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -55,11 +56,11 @@ pub struct RoomManager {
 }
 
 impl RoomManager {
-    pub fn new(settings: WorldSettings) -> RoomManager {
+    pub fn new(settings: WorldSettings, secrets: StdRng) -> RoomManager {
         let (rooms, in_order, vacancies, due, failed_rooms, stranded, room_ids, changed) =
             Default::default();
         RoomManager {
-            shared: Shared::new(settings),
+            shared: Shared::new(settings, secrets),
             rooms,
             in_order,
             listed: BTreeSet::new(),

@@ -5,10 +5,12 @@ mod ground;
 mod interest;
 mod party;
 mod policy;
+mod send;
 mod snapshot;
 mod status;
 
 pub(super) use policy::Policy;
+pub use send::To;
 
 use super::objects::ObjectManager;
 use super::shared::Shared;
@@ -17,6 +19,7 @@ use super::{
     RoomStatus, Sink, State, Stats, Time, Timer, Timers,
 };
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use serde_json::Value;
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -117,6 +120,20 @@ impl Room<'_> {
     /// If the range is empty.
     pub fn random(&self, range: RangeInclusive<i32>) -> i32 {
         self.shared.rng.borrow_mut().random_range(range)
+    }
+
+    /// A random number that no player can predict, however many it has seen, for cards and loot.
+    /// On a server `seed` does not decide it; in a test it does.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    pub fn secure_random(&mut self, range: RangeInclusive<i32>) -> i32 {
+        self.shared.secrets.random_range(range)
+    }
+
+    /// Shuffles by [`Self::secure_random`].
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        items.shuffle(&mut self.shared.secrets);
     }
 
     /// Has [`Rules::on_timer`](super::Rules::on_timer) called after `delay`, in place of any time

@@ -1,7 +1,7 @@
-//! The players as a party: the host, readiness, the phase, and what they say to each other.
+//! The players as a party: the host, teams, readiness and the phase.
 
 use super::{Room, check_size};
-use crate::world::{Audience, ClientId, ErrorCode, Event, GameObject, ObjectId, Phase, RoomInfo};
+use crate::world::{Audience, ErrorCode, GameObject, ObjectId, Phase, RoomInfo};
 
 impl Room<'_> {
     /// Its id, name, capacity and the like.
@@ -51,53 +51,16 @@ impl Room<'_> {
         }
     }
 
-    /// Sends a line of chat to the whole room, from a player or, with `None`, from the server.
-    pub fn say(&mut self, from: Option<ObjectId>, text: &str) {
-        check_size(text.len());
-        self.sink.emit(self.id, Audience::Room, Event::Chat { from, text });
+    /// Puts a player or any other object in a team, or in none.
+    pub fn set_team(&mut self, id: ObjectId, team: Option<u32>) {
+        self.scene.objects.set_team(id, team);
     }
 
-    /// Sends a custom packet to the whole room, about an object or none.
-    pub fn send_to_all(&mut self, about: Option<ObjectId>, kind: i32, data: &[u8]) {
-        check_size(data.len());
-        self.sink.emit(self.id, Audience::Room, Event::Custom { about, kind, data });
-    }
-
-    /// Sends a custom packet to one player, about an object or none.
-    pub fn send_to(&mut self, player: ObjectId, about: Option<ObjectId>, kind: i32, data: &[u8]) {
-        check_size(data.len());
-        self.tell_player(player, Event::Custom { about, kind, data });
-    }
-
-    /// Sends a packet of the user's own schema to the whole room.
-    pub fn send_packet_to_all(&mut self, id: u16, body: &[u8]) {
-        check_size(body.len());
-        self.sink.emit(self.id, Audience::Room, Event::Packet { id, body });
-    }
-
-    /// Sends a packet of the user's own schema to one player.
-    pub fn send_packet_to(&mut self, player: ObjectId, id: u16, body: &[u8]) {
-        check_size(body.len());
-        self.tell_player(player, Event::Packet { id, body });
-    }
-
-    /// For a packet that the rules have left.
-    pub(in crate::world) fn pass_on(
-        &mut self,
-        sender: ObjectId,
-        id: u16,
-        body: &[u8],
-        relayed: bool,
-    ) {
-        match self.scene.objects.get(sender).filter(|_| relayed) {
-            Some(sender) => {
-                self.sink.emit(self.id, Audience::Room, Event::Relayed { sender, id, body })
-            }
-            None => {
-                self.shared.refusal =
-                    Some(ErrorCode::UnknownPacket.because("the rules do not take it"))
-            }
-        }
+    /// The players of a team, in the order they entered.
+    pub fn team(&self, team: u32) -> Vec<ObjectId> {
+        let is_in_it =
+            |id: &ObjectId| self.object(*id).is_some_and(|player| player.team == Some(team));
+        self.scene.players.iter().copied().filter(is_in_it).collect()
     }
 
     /// Answers the request at hand with an error, where the client's protocol has them. For a
@@ -105,16 +68,6 @@ impl Room<'_> {
     pub fn refuse(&mut self, why: &str) {
         check_size(why.len());
         self.shared.refusal = Some(ErrorCode::Refused.saying(why));
-    }
-
-    fn client_of(&self, player: ObjectId) -> Option<ClientId> {
-        self.object(player)?.client
-    }
-
-    fn tell_player(&mut self, player: ObjectId, event: Event) {
-        if let Some(client) = self.client_of(player) {
-            self.sink.emit(self.id, Audience::One(client), event);
-        }
     }
 
     pub(in crate::world) fn seat(&mut self, player: GameObject) {
