@@ -2,7 +2,7 @@
 
 use super::{GameData, Options};
 use crate::rules::Roam;
-use crate::rules::arena::{self, Arena};
+use crate::rules::arena::{self, Arena, MonsterSettings, Spawn};
 use crate::wire::Protocol;
 use crate::world::RulesFactory;
 use anyhow::{Context, Result, bail, ensure};
@@ -42,6 +42,23 @@ pub fn choose(
         _ => {}
     }
 
+    let is_offered = |name: &str| !is_own(name) && (own.is_empty() || name == default);
+    let sets_up_the_arena = options.pvp.is_some()
+        || options.spawn != Spawn::default()
+        || options.monster != MonsterSettings::default()
+        || monsters > 0
+        || options.skills.is_some();
+    if sets_up_the_arena && !is_offered("arena") {
+        data.warnings.push(
+            "spawn, pvp, skills and monsters do nothing: only the built-in arena reads them".into(),
+        );
+    }
+    if options.max_speed.is_some() && (default != "roam" || is_own("roam")) {
+        data.warnings.push(format!(
+            "max_speed does nothing in rooms that play {default}: only the built-in roam reads it"
+        ));
+    }
+
     let cells = data.map.open_cells();
     ensure!(
         cells > monsters as usize,
@@ -63,7 +80,7 @@ pub fn choose(
     ];
     built_in.retain(|(name, _)| !is_own(name));
     let names: Vec<_> = own.iter().chain(&built_in).map(|(name, _)| name.clone()).collect();
-    built_in.retain(|(name, _)| own.is_empty() || *name == default);
+    built_in.retain(|(name, _)| is_offered(name));
 
     let mut games = [own, built_in].concat();
     let index = games.iter().position(|(name, _)| *name == default);

@@ -22,6 +22,8 @@ pub struct GameObject {
     pub owner: Option<ObjectId>,
     pub(super) client: Option<ClientId>,
     pub(crate) returning: bool,
+    /// Whether the rules have killed it, so that nothing but a respawn changes its state.
+    pub(super) is_killed: bool,
     pub(crate) takes_corrections: bool,
     /// Whether its game has only cells, so that no exact position is told.
     pub(crate) on_grid: bool,
@@ -65,6 +67,7 @@ impl GameObject {
             owner,
             client,
             returning,
+            is_killed: false,
             takes_corrections,
             on_grid,
             blob,

@@ -1,7 +1,7 @@
 //! The objects of one room, by id and by place.
 
 use super::index::SpatialIndex;
-use super::{ClientId, GameObject, Motion, ObjectId, Passthrough, Pose, Stats};
+use super::{ClientId, GameObject, Motion, ObjectId, Passthrough, Pose, State, Stats};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 use std::time::Duration;
@@ -48,9 +48,18 @@ impl ObjectManager {
     /// Changes an object's pose, and returns the one that it had.
     pub fn repose(&mut self, id: ObjectId, change: impl FnOnce(Pose) -> Pose) -> Option<Pose> {
         self.reindex(id, |object| {
-            let new = change(object.pose);
+            let mut new = change(object.pose);
+            if object.is_killed {
+                new.state = State::Dead;
+            }
             std::mem::replace(&mut object.pose, new)
         })
+    }
+
+    pub fn kill(&mut self, id: ObjectId) {
+        if let Some(entry) = self.entries.get_mut(&id) {
+            (entry.object.is_killed, entry.object.pose.state) = (true, State::Dead);
+        }
     }
 
     pub fn set_client(&mut self, id: ObjectId, client: Option<ClientId>) {

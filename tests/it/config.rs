@@ -86,3 +86,15 @@ fn the_arena_is_refused_for_another_protocol() {
             .contains("needs the mmo protocol")
     );
 }
+
+#[test]
+fn check_says_which_keys_the_rules_do_not_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.toml");
+    for (rules, warns) in [("arena", true), ("roam", false)] {
+        std::fs::write(&path, format!("rules = '{rules}'\nmax_speed = 6")).unwrap();
+        let said =
+            String::from_utf8(run(&["check", "--config", path.to_str().unwrap()]).stdout).unwrap();
+        assert_eq!(said.contains("max_speed does nothing"), warns, "{said}");
+    }
+}

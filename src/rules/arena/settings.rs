@@ -27,7 +27,7 @@ impl Settings {
 }
 
 /// Where a new player appears.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Spawn {
     #[default]
@@ -36,7 +36,7 @@ pub enum Spawn {
 }
 
 /// The `[monster]` table of the config file. Distances are in steps.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct MonsterSettings {
     pub hp: NonZeroU16,

@@ -187,8 +187,11 @@ impl Room<'_> {
         self.tell_viewers(object, |_| Event::Animated { object, name });
     }
 
-    /// Shows an object using a skill, which puts it in [`State::Skill`].
+    /// Shows an object using a skill, which puts it in [`State::Skill`]. The dead use none.
     pub fn cast(&mut self, caster: ObjectId, skill: i32) {
+        if self.object(caster).is_some_and(|caster| caster.is_killed) {
+            return;
+        }
         self.scene.objects.repose(caster, |pose| Pose { state: State::Skill, ..pose });
         self.tell_viewers(caster, |caster| Event::Cast { caster, skill });
     }
@@ -221,10 +224,10 @@ impl Room<'_> {
         }
     }
 
-    /// Shows an object dying, which puts it in [`State::Dead`]. It stays until it is removed or
-    /// respawned.
+    /// Shows an object dying, which puts it in [`State::Dead`]. It stays, and stays dead however it
+    /// is moved, until it is removed or respawned.
     pub fn kill(&mut self, victim: ObjectId, attacker: ObjectId) {
-        self.scene.objects.repose(victim, |pose| Pose { state: State::Dead, ..pose });
+        self.scene.objects.kill(victim);
         self.tell_viewers(victim, |_| Event::Died { victim, attacker });
     }
 
@@ -233,6 +236,9 @@ impl Room<'_> {
     pub fn respawn(&mut self, id: ObjectId, renew: impl FnOnce(&Room, &mut GameObject)) {
         let Some(old) = self.scene.objects.remove(id) else { return };
         let mut new = old.clone();
+        if std::mem::take(&mut new.is_killed) {
+            new.pose.state = State::Idle;
+        }
         let renewed = catch_unwind(AssertUnwindSafe(|| {
             renew(self, &mut new);
             check_names(&new);
@@ -282,7 +288,10 @@ impl Room<'_> {
     }
 
     fn stand_idle(&mut self, id: ObjectId) {
-        if self.object(id).is_some_and(|object| object.pose.state != State::Idle) {
+        if self
+            .object(id)
+            .is_some_and(|object| object.pose.state != State::Idle && !object.is_killed)
+        {
             self.move_object(id, Move::default().in_state(State::Idle));
         }
     }
