@@ -24,6 +24,11 @@ mod wire;
 mod worker;
 mod world;
 
+/// The example in the manual must compile.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rules.md")]
+struct RulesManual;
+
 pub use cli::Server;
 pub use data::MapError;
 pub use engine::CloseReason;

@@ -23,7 +23,7 @@
 //! | `lifecycle` | a session's start and end: admitting or refusing it, hello, park, resume, close |
 //! | `input` | bytes to a [`crate::wire::Request`], and holding them while their session waits |
 //! | `dispatch` | each request, from its limits to its answer: play, pings, the lobby, logins |
-//! | `seating` | entering, leaving, and finding no seat. It alone writes who is in which room |
+//! | `seating` | entering, leaving, being kicked, and finding no seat. It alone writes who is in which room |
 //! | `operator` | the admin API: looking, kicking, announcing, draining |
 //! | `harness` | tests alone: cutting waits short, and checking that the components agree |
 //!

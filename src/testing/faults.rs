@@ -34,6 +34,16 @@ impl Game {
         self.settle();
     }
 
+    /// Drains and then closes everything, as a signal does. Returns how long the drain took.
+    pub fn stop(&mut self) -> Duration {
+        self.engine.drain();
+        let time = self.engine.drained_at().map_or(Duration::ZERO, |end| end - self.now);
+        self.advance(time);
+        self.engine.close_all(CloseReason::Shutdown);
+        self.settle();
+        time
+    }
+
     /// Has the counter of object ids wrap after this many more.
     pub fn wrap_ids_after(&mut self, count: u32) {
         self.engine.wrap_ids_after(count);

@@ -11,6 +11,7 @@ mod config;
 mod csharp;
 mod departures;
 mod envelope;
+mod game;
 mod library;
 mod limits;
 mod lobby;

@@ -1,6 +1,7 @@
 //! Random scripts for the simulator: short ones that shrink, and long ones from a seed.
 
-use crate::model::{Cut, Deed, Script, Step, play};
+use crate::model::{Cut, Deed, Ruling, Script, Step, play};
+use arbitrary::Unstructured;
 use madang::Protocol;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -16,6 +17,10 @@ fn walk_or_cast() -> impl Strategy<Value = Deed> {
     ]
 }
 
+fn ruling() -> impl Strategy<Value = Ruling> {
+    any::<[u8; 8]>().prop_map(|bytes| Unstructured::new(&bytes).arbitrary().expect("any bytes do"))
+}
+
 fn deed() -> impl Strategy<Value = Deed> {
     let cut = prop_oneof![any::<u8>().prop_map(Cut::Sending), any::<u8>().prop_map(Cut::Receiving)];
     prop_oneof![
@@ -27,6 +32,8 @@ fn deed() -> impl Strategy<Value = Deed> {
         2 => Just(Deed::ListRooms),
         8 => any::<bool>().prop_map(Deed::Ready),
         2 => Just(Deed::Chat),
+        12 => ruling().prop_map(Deed::Rule),
+        2 => Just(Deed::Pong),
         1 => Just(Deed::Chatter),
         6 => Just(Deed::Gain),
         4 => Just(Deed::Reenter),

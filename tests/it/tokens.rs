@@ -154,3 +154,12 @@ fn a_set_up_with_a_way_round_the_check_does_not_start() {
         assert!(said.contains(cause) && !said.contains(key), "{said}");
     }
 }
+
+#[test]
+fn rules_see_the_account_and_every_claim() {
+    let mut game = guarded(SECRET, "algorithm = 'HS256'");
+    let claims = json!({"sub": "alice", "exp": NOW + 60, "roles": ["admin"]});
+    let token = signed(Algorithm::HS256, SECRET, claims.clone());
+    let alice = hello(&mut game, "a", &token, "").join_any("").object().cloned().unwrap();
+    assert_eq!((alice.account(), alice.claims()), (Some("token:alice"), &claims));
+}

@@ -76,6 +76,7 @@ impl Client {
         let mut hello = Hello::default();
         (hello.name, hello.resumable, hello.resume_token) =
             (self.name.clone(), true, self.token.clone());
+        hello.answers_pings = self.name.ends_with('3');
         game.player(&self.name).hello(hello);
     }
 
@@ -115,9 +116,13 @@ impl Client {
                 player.object().is_some()
                     || self.may_be_outside
                     || self.said_hello
-                        && [CloseReason::RoomsFull, CloseReason::RoomFailed]
-                            .iter()
-                            .any(|reason| mishaps.contains(reason))
+                        && [
+                            CloseReason::RoomsFull,
+                            CloseReason::RoomFailed,
+                            CloseReason::KickedByRules,
+                        ]
+                        .iter()
+                        .any(|reason| mishaps.contains(reason))
             }
         };
         assert!(
@@ -204,11 +209,17 @@ impl Client {
                 let (rules, password) =
                     (if arena { "arena" } else { "roam" }, if locked { "pw" } else { "" });
                 self.may_be_outside = true;
-                player.leave().create_room("", rules, (capacity % 2).into(), password);
+                player.leave().with_options(&[("mode", "any")]).create_room(
+                    "",
+                    rules,
+                    (capacity % 2).into(),
+                    password,
+                );
             }
             Deed::ListRooms => _ = player.list_rooms(Default::default()),
             Deed::Ready(ready) => _ = player.ready(ready),
             Deed::Chat => _ = player.chat("hi"),
+            Deed::Pong => _ = player.pong(0),
             Deed::Chatter => self.chatter(game),
             Deed::Provoke { and_close } => {
                 self.offences.extend(and_close.then_some(Disconnected));
@@ -221,7 +232,9 @@ impl Client {
             }
             Deed::Resume { dropped, ref cuts } => self.resume(game, dropped, cuts),
             Deed::Quit { write_fails } => self.quit(game, write_fails),
-            Deed::Follow(_) | Deed::Return => unreachable!("these involve more than one client"),
+            Deed::Follow(_) | Deed::Return | Deed::Rule(_) => {
+                unreachable!("these involve more than one client")
+            }
         }
     }
 

@@ -5,14 +5,16 @@
 mod client;
 mod moody;
 mod referee;
+mod ruling;
 mod script;
 mod views;
 
+pub use ruling::Ruling;
 pub use script::{Cut, Deed, Script, Step};
 
 use client::Client;
 use madang::testing::{Disk, Game, Notice};
-use madang::{CloseReason, Map, Protocol, Server};
+use madang::{CloseReason, Map, Protocol, RoomId, RoomInfo, Server};
 use moody::Moody;
 use referee::Referee;
 use std::time::Duration;
@@ -41,6 +43,7 @@ struct Run<'a> {
     disk: Disk,
     elapsed: Duration,
     passers: usize,
+    hidden: Vec<RoomId>,
     /// What has befallen the server as a whole, and may have closed anyone who was coming in.
     mishaps: Vec<CloseReason>,
 }
@@ -60,9 +63,18 @@ pub fn play(script: &Script, by_schema: Option<Protocol>) -> Vec<Vec<u8>> {
     if script.moody {
         game.allow_panics();
     }
-    let (clients, elapsed, passers, mishaps) = Default::default();
-    let mut run =
-        Run { script, by_schema, game, clients, disk: Disk::Working, elapsed, passers, mishaps };
+    let (clients, elapsed, passers, hidden, mishaps) = Default::default();
+    let mut run = Run {
+        script,
+        by_schema,
+        game,
+        clients,
+        disk: Disk::Working,
+        elapsed,
+        passers,
+        hidden,
+        mishaps,
+    };
     let mut referee = Referee::new(script, map);
     run.game.set_flushing(false);
     for step in &script.steps {
@@ -136,6 +148,7 @@ impl Run<'_> {
                 let actor = pick(index);
                 match *deed {
                     Deed::Follow(other) => self.follow(actor, pick(other)),
+                    Deed::Rule(ruling) => self.rule(actor, ruling),
                     Deed::Return => self.come_back(actor),
                     _ => self.clients[actor].act(&mut self.game, deed),
                 }
@@ -187,8 +200,10 @@ impl Run<'_> {
         assert!(players(game) <= before, "{} is in a room before its hello", client.name);
         client.greet(game);
 
-        let has_a_seat = |(info, _): &(&madang::RoomInfo, _)| {
-            info.rules == "roam" && !info.locked && info.players < info.capacity
+        let has_a_seat = |(info, _): &(&RoomInfo, _)| {
+            info.rules == "roam"
+                && !(info.locked || info.closed || self.hidden.contains(&info.id))
+                && info.players < info.capacity
         };
         let (rooms, is_welcome) = (game.census().0, game.audit().iter().any(has_a_seat));
         game.player(&client.name).join_any("");
@@ -214,6 +229,21 @@ impl Run<'_> {
         self.clients[first..]
             .iter_mut()
             .for_each(|client| client.take_stock(&mut self.game, self.script));
+    }
+
+    fn rule(&mut self, index: usize, ruling: Ruling) {
+        let mut player = self.game.player(&self.clients[index].name);
+        let Some(own) = player.object().map(|object| object.id()) else { return };
+        let room = player.arrange(|room| {
+            ruling.apply(room, own);
+            room.info().id
+        });
+        match ruling {
+            Ruling::Kick(_) => self.mishaps.push(CloseReason::KickedByRules),
+            Ruling::Hidden(true) => self.hidden.push(room),
+            Ruling::Hidden(false) => self.hidden.retain(|&hidden| hidden != room),
+            _ => {}
+        }
     }
 
     fn drive_by(&mut self) {

@@ -1,5 +1,7 @@
 //! A set-up, and what its clients and its surroundings do. Any value of any field is valid.
 
+use super::Ruling;
+
 pub const FLOOD_FRAMES: usize = 1000;
 pub const CHAT_BURST: u64 = 3;
 /// The most of a stall that the server makes up for in rate limits.
@@ -79,6 +81,10 @@ pub enum Deed {
     Chat,
     /// Chats too much, and changes seats in between.
     Chatter,
+    /// Has its rules do something.
+    Rule(Ruling),
+    /// Answers a ping, whether or not there was one.
+    Pong,
     /// Gains experience.
     Gain,
     /// Leaves, and enters as its character again.

@@ -2,7 +2,7 @@
 
 use super::Client;
 use madang::testing::{Game, Player, Seen};
-use madang::{GameObject, Move, Pose, Protocol, Vec3};
+use madang::{GameObject, Kind, Move, Pose, Protocol, Vec3};
 use std::collections::BTreeSet;
 
 /// Lists are checked only once everyone is `at_rest`, since they project players ahead.
@@ -22,13 +22,18 @@ pub fn check(game: &mut Game, clients: &[Client], vision: Option<f32>, at_rest: 
                 .is_none_or(|range| (here.x - there.x).abs().max((here.z - there.z).abs()) <= range)
         };
         if !client.sees_by_events() {
-            check_list(&mut player, &own, room.iter().filter(in_sight));
+            check_list(
+                &mut player,
+                &own,
+                room.iter().filter(in_sight).filter(|o| o.id().is_player()),
+            );
             continue;
         }
         let hp = |object: &GameObject| if *protocol == Protocol::Mmo { object.stats.hp } else { 0 };
         let mut truth: Vec<_> = room
             .iter()
             .filter(in_sight)
+            .filter(|o| *said_hello || o.id().kind() != Kind::Custom)
             .map(|o| (o.id(), if *said_hello { o.pose } else { carried(*protocol, o.pose) }, hp(o)))
             .collect();
         truth.sort_by_key(|&(id, ..)| id);

@@ -1,0 +1,71 @@
+//! What a game's own rules hear of, read and can do.
+
+mod hooks;
+mod objects;
+mod reading;
+mod rooms;
+mod sending;
+
+use madang::testing::{Game, Notice, Player};
+use madang::{ErrorCode, GameObject, ObjectId, Room, Rules, Server};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// The hooks that have been called, each with its player's name.
+#[derive(Clone, Default)]
+struct Diary(Rc<RefCell<Vec<String>>>);
+
+impl Diary {
+    fn take(&self) -> Vec<String> {
+        self.0.take()
+    }
+
+    /// Panics for a player that has the hook's name.
+    fn note(&self, hook: &str, room: &Room, player: ObjectId) {
+        let player = room.object(player).unwrap();
+        assert_ne!(player.name, hook);
+        let link = if player.is_connected() { "" } else { ", away" };
+        self.0.borrow_mut().push(format!("{hook} {}{link}", player.name));
+    }
+}
+
+impl Rules for Diary {
+    fn admit(&mut self, room: &mut Room, player: &mut GameObject) -> bool {
+        room.refuse(&format!("{} is banned", player.name));
+        !player.name.starts_with("banned")
+    }
+
+    fn on_open(&mut self, room: &mut Room) {
+        if let Some(secs) = room.settings()["keep_open"].as_u64() {
+            room.keep_open(std::time::Duration::from_secs(secs));
+        }
+    }
+
+    fn on_leave(&mut self, room: &mut Room, player: ObjectId) {
+        self.note("leave", room, player);
+    }
+
+    fn on_drop(&mut self, room: &mut Room, player: ObjectId) {
+        self.note("drop", room, player);
+    }
+
+    fn on_resume(&mut self, room: &mut Room, player: ObjectId) {
+        self.note("resume", room, player);
+    }
+
+    fn on_close(&mut self, room: &mut Room) {
+        self.0.borrow_mut().push(format!("close {}", room.info().id));
+    }
+}
+
+fn with_diary(config: &str) -> (Game, Diary) {
+    let diary = Diary::default();
+    let theirs = diary.clone();
+    (Game::of(Server::new().rules("diary", move || theirs.clone()), config), diary)
+}
+
+#[track_caller]
+fn assert_told(player: &mut Player, code: ErrorCode, text: &str) {
+    assert_eq!(player.take_notices().pop(), Some(Notice::Error(code)));
+    assert!(String::from_utf8_lossy(&player.take_bytes()).contains(text));
+}

@@ -1,0 +1,68 @@
+//! What rules can do to their room, beyond what the built-in games do.
+
+use madang::{Cell, Kind, Move, ObjectId, Room, To};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, arbitrary::Arbitrary)]
+pub enum Ruling {
+    Kick(u8),
+    Capacity(u8),
+    Closed(bool),
+    Hidden(bool),
+    Property(u8),
+    SeatHold {
+        tenths: u8,
+    },
+    KeepOpen {
+        tenths: u8,
+    },
+    /// Joins a team, and sends it something.
+    Team(u8),
+    /// Spawns an object of the game's own, or moves or removes one.
+    Flag([i8; 2]),
+    /// Kills a player, or brings one back.
+    Fate(u8, bool),
+}
+
+impl Ruling {
+    pub fn apply(self, room: &mut Room, own: ObjectId) {
+        let players = room.players();
+        let player = |index: u8| players[usize::from(index) % players.len()];
+        let time = |tenths: u8| Duration::from_millis(u64::from(tenths % 11) * 100);
+        match self {
+            Ruling::Kick(index) => room.kick(player(index), "why not"),
+            Ruling::Capacity(seats) => room.set_capacity((seats % 10).into()),
+            Ruling::Closed(closed) => room.set_closed(closed),
+            Ruling::Hidden(hidden) => room.set_hidden(hidden),
+            Ruling::Property(size) => {
+                assert!(room.set_property("map", &"x".repeat(usize::from(size % 4))))
+            }
+            Ruling::SeatHold { tenths } => room.set_seat_hold(time(tenths)),
+            Ruling::KeepOpen { tenths } => room.keep_open(time(tenths)),
+            Ruling::Team(team) => {
+                let team = u32::from(team % 2);
+                room.set_team(own, Some(team));
+                room.chat(To::Team(team), Some(own), "go");
+                room.send_custom(To::Team(team), Some(own), 1, b"");
+            }
+            // The arena has laws of its own about these.
+            _ if room.info().rules == "arena" => {}
+            Ruling::Flag([x, y]) => {
+                let flag = room
+                    .objects()
+                    .iter()
+                    .map(|object| object.id())
+                    .find(|id| id.kind() == Kind::Custom);
+                match flag {
+                    None => _ = room.spawn(Kind::Custom, |flag| flag.kind_name = "flag".into()),
+                    Some(flag) if x == y => room.remove(flag),
+                    Some(flag) => {
+                        room.move_object(flag, Move::to(Cell::new((x % 8).into(), (y % 8).into())))
+                    }
+                }
+            }
+            Ruling::Fate(index, true) => room.kill(player(index), player(index)),
+            Ruling::Fate(index, false) => room.respawn(player(index), |_, _| {}),
+        }
+    }
+}
