@@ -31,7 +31,7 @@ static class Play
         public readonly List<object> Got = new List<object>();
         public Cable Cable;
 
-        public Player(string name, string address = null)
+        public Player(string name, string address = null, string ticket = null)
         {
             var clock = Stopwatch.StartNew();
             Client = new MadangClient(uri => Cable = new Cable { Real = Transport.Open(uri) }, () => clock.Elapsed.TotalSeconds);
@@ -44,7 +44,7 @@ static class Play
             Client.On<S_Error>(Got.Add);
             Client.On<S_RoomList>(Got.Add);
             Client.Disconnected += Got.Add;
-            Client.Connect(address ?? Arguments[0], name);
+            Client.Connect(address ?? Arguments[0], name, ticket);
             Clients.Add(Client);
         }
 
@@ -116,13 +116,47 @@ static class Play
         ann.Client.Disconnect();
     }
 
+    public static void ARestartedAppTakesItsSeatBack()
+    {
+        Player ann = new Player("ann"), bob = new Player("bob");
+        ann.Client.CreateRoom(password: "secret", rules: "roam");
+        Until(() => ann.Client.Room != null);
+        bob.Client.JoinRoom(ann.Client.Room.Room.RoomId, "secret");
+        bob.Next<S_Spawn>();
+        int id = ann.Client.PlayerId;
+
+        // The first time she closes in good order. The second time the server has yet to notice that she is gone.
+        foreach (bool isKilled in new[] { false, true })
+        {
+            Clients.Remove(ann.Client);
+            ann = new Player("ann", ticket: isKilled ? ann.Client.ResumeTicket : ann.Client.Suspend());
+            Equal(id, ann.Next<S_EnterGame>().Player.ObjectId);
+            Equal("bob", ann.Next<S_Spawn>().Objects.Single().Name);
+            True(ann.Client.Resumed);
+        }
+        ann.Client.Chat("back");
+        bob.Next<S_Chat>();
+        True(!bob.Got.OfType<S_Despawn>().Any());
+
+        string stale = ann.Client.ResumeTicket;
+        ann.Client.Disconnect();
+        bob.Next<S_Despawn>();
+        foreach (string ticket in new[] { stale, stale + new string('~', 200), stale.Substring(0, 9) })
+        {
+            MadangClient late = new Player("ann", ticket: ticket).Client;
+            Until(() => late.State != ClientState.Connecting);
+            True(late.State == ClientState.Connected && !late.Resumed);
+        }
+    }
+
     public static void ARefusedHelloSaysWhy() => Says("max_name_bytes", new Player(new string('n', 200)).Next<string>());
 
     public static void ARedirectLeadsToTheRealServer()
     {
         var mock = new TcpListener(IPAddress.Loopback, 0);
         mock.Start();
-        var ann = new Player("ann", mock.LocalEndpoint.ToString());
+        string address = mock.LocalEndpoint.ToString();
+        var ann = new Player("ann", address);
         ann.Client.JoinRoom(rules: "roam");
         Until(mock.Pending);
         using (Socket socket = mock.AcceptSocket())
@@ -135,6 +169,9 @@ static class Play
         ann.Cable.IsCut = true;
         Equal(ann.Client.PlayerId, ann.Next<S_EnterGame>().Player.ObjectId);
         True(!ann.Got.OfType<string>().Any());
+
+        int id = ann.Client.PlayerId;
+        Equal(id, new Player("ann", address, ann.Client.Suspend()).Next<S_EnterGame>().Player.ObjectId);
     }
 
     public static void AServerThatHangsUpIsReported()

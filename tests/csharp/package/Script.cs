@@ -14,9 +14,11 @@ sealed class Script
     public readonly MadangClient Client;
     public readonly List<Line> Lines = new List<Line>();
     public double Now = 100;
+    /// <summary>The ticket that the app has stored.</summary>
+    public string Kept;
     readonly List<string> told = new List<string>();
 
-    public Script(string address = "first:1")
+    public Script(string address = "first:1", string ticket = null)
     {
         Client = new MadangClient(uri => { Lines.Add(new Line { Address = uri }); return Server; }, () => Now) { Token = "jwt" };
         Client.Connected += () => told.Add("connected");
@@ -24,7 +26,8 @@ sealed class Script
         Client.On<S_EnterGame>(entry => told.Add($"enter {entry.Player.ObjectId}"));
         Client.On<S_LeaveGame>(_ => told.Add("leave"));
         Client.On<S_Error>(error => told.Add($"error: {error.Message}"));
-        Client.Connect(address, "ann");
+        Client.ResumeTicketChanged += next => Kept = next;
+        Client.Connect(address, "ann", ticket);
     }
 
     public static Script InRoom()
@@ -48,6 +51,13 @@ sealed class Script
         string all = string.Join(", ", told);
         told.Clear();
         return all;
+    }
+
+    public Script TellingOfDrops()
+    {
+        Client.Dropped += reason => told.Add($"dropped: {reason}");
+        Client.Reconnected += hasSeat => told.Add(hasSeat ? "back in the seat" : "back in the lobby");
+        return this;
     }
 
     public void Say(params IMessage[] packets) => Say(packets.SelectMany(Packets.Encode).ToArray());

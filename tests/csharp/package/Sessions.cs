@@ -34,6 +34,37 @@ static class Sessions
         }
     }
 
+    public static void ADropIsToldOnceAndSoIsTheReturn()
+    {
+        var game = InRoom().TellingOfDrops();
+        game.Cut();
+        game.Cut();
+        Equal("dropped: cut", game.Told());
+        game.Say(Hello("t2", resumed: true), Entry(7));
+        Equal("back in the seat, enter 7", game.Told());
+        game.Cut();
+        game.Say(Hello("t3"));
+        Equal("dropped: cut, leave, back in the lobby", game.Told());
+    }
+
+    public static void ARedirectIsNoDrop()
+    {
+        var game = new Script().TellingOfDrops();
+        game.Client.JoinRoom();
+        game.Say(Hello("t1"), To("second:2"));
+        game.Say(Hello("t2"), Entry(7));
+        Equal("connected, enter 7", game.Told());
+    }
+
+    public static void AGameMayGiveUpAtADrop()
+    {
+        var game = InRoom().TellingOfDrops();
+        game.Client.Dropped += _ => game.Client.Disconnect();
+        game.Cut();
+        Equal("dropped: cut, leave", game.Told());
+        Equal(1, game.Lines.Count);
+    }
+
     public static void WhatIsSentInTheGapFollowsTheResume()
     {
         var game = InRoom();

@@ -76,6 +76,7 @@ fn it_compiles_for_each_platform_beside_a_users_own_schema() {
 fn sessions_and_motion_in_virtual_time() {
     let project = package_tests();
     project.run(&["Sessions"]);
+    project.run(&["Restarts"]);
     project.run(&["Motion"]);
 }
 

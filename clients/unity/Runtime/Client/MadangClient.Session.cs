@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using Madang.Mmo;
 using Madang.Protobuf;
@@ -14,13 +15,16 @@ namespace Madang
         const double FirstRetry = 0.25, SlowestRetry = 2;
 
         readonly ServerClock clock = new ServerClock();
+        /// <summary>Events that are yet to be raised. They outlast a handler that throws, but not the session.</summary>
+        readonly Queue<Action> dueEvents = new Queue<Action>();
         Outbox outbox = new Outbox();
         Link link;
-        Uri server;
+        /// <summary>The address that Connect was given, and the one that a redirect or a ticket has led to.</summary>
+        Uri home, server;
         string playerName, resumeToken = "";
         int redirects;
         double droppedAt, retryAt;
-        /// <summary>Handlers are yet to be told that Disconnect took the player out of its room.</summary>
+        /// <summary>Handlers are yet to be told that Disconnect or Suspend took the player out of its room.</summary>
         bool owesLeave;
 
         /// <summary>Reads what has come, calls its handlers, and keeps the connection alive.</summary>
@@ -31,6 +35,7 @@ namespace Madang
                 owesLeave = false;
                 packets.Dispatch(this, new S_LeaveGame());
             }
+            RaiseDueEvents();
             if (State == ClientState.Resuming && link == null && now() >= retryAt) Dial();
             for (int count = 0; count < MaxPacketsPerUpdate && !owesLeave && TryReceive(out IMessage packet); count++)
                 if (packet != null) Handle(packet);
@@ -38,6 +43,11 @@ namespace Madang
             if (link == null) return;
             if (link.SilentFor(now()) > Timeout.TotalSeconds) Drop($"no answer for {Timeout.TotalSeconds} s");
             else if (link.IsGreeted && clock.Probe(now()) is C_Time probe) link.Ask(packets.Encode(probe), now());
+        }
+
+        void RaiseDueEvents()
+        {
+            while (dueEvents.Count > 0) dueEvents.Dequeue()();
         }
 
         void Dial()
@@ -75,18 +85,23 @@ namespace Madang
 
         void Greet(S_Hello hello)
         {
-            bool isFirst = State == ClientState.Connecting;
+            ClientState was = State;
             State = ClientState.Connected;
             link.IsGreeted = true;
             resumeToken = hello.ResumeToken;
+            Resumed = hello.Resumed;
             clock.Restart();
             outbox.CatchUp(link, hello.Resumed);
-            if (isFirst) Connected?.Invoke();
-            else if (PlayerId != 0 && !hello.Resumed)
+
+            if (ResumeTicket is string ticket) dueEvents.Enqueue(() => ResumeTicketChanged?.Invoke(ticket));
+            if (was == ClientState.Connecting) dueEvents.Enqueue(() => Connected?.Invoke());
+            if (was == ClientState.Resuming) dueEvents.Enqueue(() => Reconnected?.Invoke(hello.Resumed));
+            if (PlayerId != 0 && !hello.Resumed)
             {
                 ForgetRoom();
                 packets.Dispatch(this, new S_LeaveGame());
             }
+            RaiseDueEvents();
         }
 
         void Deliver(IMessage packet)
@@ -124,7 +139,12 @@ namespace Madang
                 return;
             }
             redirects++;
-            server = next;
+            MoveTo(next);
+        }
+
+        void MoveTo(Uri node)
+        {
+            server = node;
             resumeToken = "";
             Dial();
         }
@@ -135,7 +155,7 @@ namespace Madang
             if (redirects == MaxRedirects) return $"the request has already had {MaxRedirects}";
             try { next = Transport.Parse(address); }
             catch (ArgumentException error) { return error.Message; }
-            return server.Scheme == "wss" && next.Scheme != "wss" ? $"{address} would get the token unencrypted" : null;
+            return Transport.LosesEncryption(server, next) ? $"{address} would get the token unencrypted" : null;
         }
 
         void Close(S_Close close)
@@ -160,7 +180,8 @@ namespace Madang
 
         void Drop(string reason)
         {
-            if (link.IsGreeted)
+            bool wasUp = link.IsGreeted;
+            if (wasUp)
             {
                 State = ClientState.Resuming;
                 droppedAt = now();
@@ -170,11 +191,21 @@ namespace Madang
             double away = now() - droppedAt;
             if (State != ClientState.Resuming) End($"cannot connect to {server.Authority}: {reason}");
             else if (away >= ResumeTimeout.TotalSeconds) End($"the connection to {server.Authority} was lost: {reason}");
-            else retryAt = now() + Math.Min(Math.Max(away, FirstRetry), SlowestRetry);
+            else
+            {
+                retryAt = now() + Math.Min(Math.Max(away, FirstRetry), SlowestRetry);
+                if (wasUp) Dropped?.Invoke(reason);
+            }
         }
 
         void End(string reason)
         {
+            // The node of an old ticket may be gone, which must not keep the player out of the game.
+            if (State == ClientState.Connecting && server != home)
+            {
+                MoveTo(home);
+                return;
+            }
             bool wasInRoom = PlayerId != 0;
             Reset();
             try { if (wasInRoom) packets.Dispatch(this, new S_LeaveGame()); }
@@ -188,6 +219,8 @@ namespace Madang
             outbox = new Outbox();
             resumeToken = "";
             redirects = 0;
+            dueEvents.Clear();
+            Resumed = false;
             State = ClientState.Disconnected;
             ForgetRoom();
         }

@@ -43,6 +43,15 @@ namespace Madang
         /// <summary>The session has failed or was ended by the server, for this reason. Disconnect does not raise it.</summary>
         public event Action<string> Disconnected;
 
+        /// <summary>The connection has dropped, for this reason, and the client is resuming. Reconnected or Disconnected follows.</summary>
+        public event Action<string> Dropped;
+
+        /// <summary>The connection is back after a drop: with the player's seat if true, and in the lobby if false.</summary>
+        public event Action<bool> Reconnected;
+
+        /// <summary>There is a new <see cref="ResumeTicket"/>. Store it now: the last one is about to stop working.</summary>
+        public event Action<string> ResumeTicketChanged;
+
         /// <summary>A redirect does not change it.</summary>
         public ClientState State { get; private set; }
 
@@ -51,6 +60,12 @@ namespace Madang
 
         /// <summary>The latest status of the room, or null outside one.</summary>
         public S_Room Room { get; private set; }
+
+        /// <summary>What Connect needs to take the seat back after a restart, or null without a session. Keep it secret.</summary>
+        public string ResumeTicket => resumeToken == "" ? null : Ticket.Write(home, server, resumeToken);
+
+        /// <summary>Whether the latest hello got the player's seat back. If so, S_EnterGame follows without a join.</summary>
+        public bool Resumed { get; private set; }
 
         /// <summary>The median of the last few round trips, or 0 before the first.</summary>
         public int RoundTripMs => clock.RoundTripMs;
@@ -68,11 +83,22 @@ namespace Madang
         public TimeSpan ResumeTimeout { get; set; } = TimeSpan.FromSeconds(30);
 
         /// <summary>Starts connecting to HOST:PORT, or to a ws:// or wss:// URL. Requests may follow at once.</summary>
-        public void Connect(string address, string name = "")
+        public void Connect(string address, string name = "") => Connect(address, name, null);
+
+        /// <summary>
+        /// Starts connecting, and asks for the seat of an earlier <see cref="ResumeTicket"/>. Once connected,
+        /// <see cref="Resumed"/> has the answer. A ticket that is null, garbled or stale leads to the lobby.
+        /// </summary>
+        public void Connect(string address, string name, string resumeTicket)
         {
             if (State != ClientState.Disconnected) throw new InvalidOperationException($"the client is {State}: call Disconnect first");
             playerName = name ?? "";
-            server = Transport.Parse(address);
+            server = home = Transport.Parse(address);
+            if (Ticket.TryRead(resumeTicket, home, out Uri node, out string token))
+            {
+                server = node;
+                resumeToken = token;
+            }
             State = ClientState.Connecting;
             Dial();
         }
@@ -82,9 +108,16 @@ namespace Madang
         {
             // Without this the server would keep the seat for a resume, as it would after one that is under way.
             if (link != null && (link.IsGreeted || resumeToken != "")) link.Send(packets.Encode(new C_LeaveRoom()));
-            bool wasInRoom = PlayerId != 0;
+            Suspend();
+        }
+
+        /// <summary>Closes the connection, but the server keeps the seat as after a drop. Returns the <see cref="ResumeTicket"/>.</summary>
+        public string Suspend()
+        {
+            string ticket = ResumeTicket;
+            owesLeave |= PlayerId != 0;
             Reset();
-            owesLeave |= wasInRoom;
+            return ticket;
         }
 
         /// <summary>Adds a handler for one packet, such as S_Chat. Dispose the result to remove it.</summary>

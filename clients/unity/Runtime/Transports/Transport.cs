@@ -37,6 +37,8 @@ namespace Madang
             throw new ArgumentException($"\"{address}\" is neither HOST:PORT nor a ws:// or wss:// URL");
         }
 
+        public static bool LosesEncryption(Uri from, Uri to) => from.Scheme == "wss" && to.Scheme != "wss";
+
         public static ITransport Open(Uri address)
         {
 #if UNITY_WEBGL && !UNITY_EDITOR
