@@ -1,11 +1,11 @@
 //! `madang gen`: writes a schema's code for a client.
 
-use crate::codegen::{self, GOOGLE_NAMESPACE};
+use crate::codegen::{self, GOOGLE_NAMESPACE, RUNTIME_FILE, Runtime, unity};
 use crate::data::read_schema;
 use crate::engine::Limits;
 use anyhow::{Context, Result};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
 pub enum Language {
@@ -17,20 +17,67 @@ pub enum Language {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
         /// Where IMessage and the other support types go; change it if the project keeps Google's DLL
-        #[arg(long, value_name = "NAME", default_value = GOOGLE_NAMESPACE)]
-        runtime_namespace: String,
+        /// [default: Google.Protobuf, or the Unity package's in a project that has it]
+        #[arg(long, value_name = "NAME")]
+        runtime_namespace: Option<String>,
+        /// Use the Unity package's support types, even if it is not found from DIR
+        #[arg(long, conflicts_with = "runtime_namespace")]
+        unity_package: bool,
     },
 }
 
-pub fn run(Language::Csharp { file, out, runtime_namespace }: Language) -> Result<()> {
+pub fn run(
+    Language::Csharp { file, out, runtime_namespace, unity_package }: Language,
+) -> Result<()> {
     let schema = read_schema(&file, Limits::default().max_file_bytes)?;
-    let generated = codegen::csharp(&schema, &runtime_namespace)?;
+    let runtime = if unity_package {
+        Runtime::Package
+    } else {
+        runtime_for(&out, runtime_namespace.as_deref())
+    };
+    let generated = codegen::csharp(&schema, runtime)?;
     fs::create_dir_all(&out).with_context(|| format!("cannot create {}", out.display()))?;
     for (name, text) in generated.files {
         let path = out.join(name);
         fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
         println!("wrote {}", path.display());
     }
+    if runtime == Runtime::Package {
+        remove_runtime(&out)?;
+        eprintln!(
+            "note: the support types are the Unity package's, in {}",
+            unity::RUNTIME_NAMESPACE
+        );
+    }
     generated.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    Ok(())
+}
+
+fn runtime_for<'a>(out: &Path, namespace: Option<&'a str>) -> Runtime<'a> {
+    match (namespace, unity::has_package(out)) {
+        (None, true) if has_googles_runtime(out) => {
+            eprintln!(
+                "note: {RUNTIME_FILE} is kept, since your code may name {GOOGLE_NAMESPACE}. \
+                 For messages that fit the Unity package's types, run this with --unity-package"
+            );
+            Runtime::Own(GOOGLE_NAMESPACE)
+        }
+        (None | Some(unity::RUNTIME_NAMESPACE), true) => Runtime::Package,
+        _ => Runtime::Own(namespace.unwrap_or(GOOGLE_NAMESPACE)),
+    }
+}
+
+fn has_googles_runtime(out: &Path) -> bool {
+    let declaration = format!("namespace {GOOGLE_NAMESPACE}");
+    fs::read_to_string(out.join(RUNTIME_FILE)).is_ok_and(|text| text.contains(&declaration))
+}
+
+/// One that an earlier run wrote would clash with the package's.
+fn remove_runtime(out: &Path) -> Result<()> {
+    let path = out.join(RUNTIME_FILE);
+    if path.exists() {
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        println!("removed {}", path.display());
+    }
     Ok(())
 }

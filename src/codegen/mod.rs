@@ -1,7 +1,7 @@
 //! `.proto` to C# that needs no DLL.
 //!
 //! A generated message is its properties and a table of its fields. All behaviour is in `runtime/`,
-//! which is written out beside it.
+//! which is written out beside it unless the Unity package brings it.
 
 mod field;
 mod message;
@@ -9,6 +9,7 @@ mod names;
 mod packets;
 mod source;
 mod support;
+pub mod unity;
 
 use anyhow::{Context, Result, ensure};
 use names::Scope;
@@ -17,6 +18,8 @@ use source::Source;
 
 /// Where existing clients expect `IMessage` and its kin, and where `runtime/` declares them.
 pub const GOOGLE_NAMESPACE: &str = "Google.Protobuf";
+
+pub const RUNTIME_FILE: &str = "Protobuf.Runtime.cs";
 
 const RUNTIME: [&str; 8] = [
     include_str!("runtime/Message.cs"),
@@ -29,6 +32,15 @@ const RUNTIME: [&str; 8] = [
     include_str!("runtime/Packets.cs"),
 ];
 
+/// Where generated messages find `IMessage` and the other support types.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Runtime<'a> {
+    /// In [`RUNTIME_FILE`], which is written beside them with this namespace.
+    Own(&'a str),
+    /// In the Unity package, which also has the messages of `mmo.proto`.
+    Package,
+}
+
 pub struct Generated {
     /// Each file's name and text.
     pub files: Vec<(String, String)>,
@@ -36,31 +48,50 @@ pub struct Generated {
     pub notes: Vec<String>,
 }
 
-/// The C# for a schema and all that it imports, with the support code in the namespace `runtime`.
-pub fn csharp(schema: &FileDescriptor, runtime: &str) -> Result<Generated> {
-    ensure!(!runtime.is_empty(), "--runtime-namespace is empty");
-    let runtime = names::checked_namespace(runtime).context("--runtime-namespace")?;
+/// The C# for a schema and all that it imports.
+pub fn csharp(schema: &FileDescriptor, runtime: Runtime) -> Result<Generated> {
+    let namespace = match runtime {
+        Runtime::Own(namespace) => namespace,
+        Runtime::Package => unity::RUNTIME_NAMESPACE,
+    };
+    ensure!(!namespace.is_empty(), "--runtime-namespace is empty");
+    let namespace = names::checked_namespace(namespace).context("--runtime-namespace")?;
     let schemas: Vec<_> = schema.parent_pool().files().filter(|file| !is_googles(file)).collect();
-    support::check(&schemas, &runtime)?;
+    support::check(&schemas, &namespace)?;
+
+    let is_in_package = |file: &FileDescriptor| {
+        runtime == Runtime::Package && names::namespace(file) == unity::MESSAGES_NAMESPACE
+    };
+    ensure!(
+        !is_in_package(schema),
+        "the Unity package has the namespace {} already: give the schema a package of its own",
+        unity::MESSAGES_NAMESPACE
+    );
+    let own: Vec<_> = schemas.iter().filter(|file| !is_in_package(file)).collect();
+    let ids = packets::ids(&own);
 
     let mut generated = Generated { files: Vec::new(), notes: Vec::new() };
     // Windows and macOS would take `Items.cs` and `ITEMS.cs` for one file.
     let mut stems = Scope::ignoring_case();
-    for file in schemas.iter().rev() {
-        let mut source = Source::for_schema(file, &runtime);
+    for file in own.into_iter().rev() {
+        let mut source = Source::for_schema(file, &namespace);
         file.enums().for_each(|enumeration| message::write_enum(&mut source, &enumeration));
         file.messages().for_each(|message| message::write(&mut source, &message));
-        packets::write(&mut source, file, &schemas, &mut generated.notes)?;
+        if let Some(ids) = ids.as_ref().filter(|ids| ids.parent_file() == *file) {
+            packets::write(&mut source, ids, &schemas, &mut generated.notes)?;
+        }
         let name = format!("{}.cs", stems.claim(names::file_stem(file)));
         generated.files.push((name, source.finish()));
     }
-    if !schemas.iter().any(|file| packets::ids(file).is_some()) {
+    if ids.is_none() {
         generated.notes.push("the schema has no enum MsgId, so it gets no packet manager".into());
     }
 
-    // A checkout on Windows may have changed the line ends.
-    let text = RUNTIME.join("\n").replace('\r', "").replace(GOOGLE_NAMESPACE, &runtime);
-    generated.files.push(("Protobuf.Runtime.cs".into(), format!("{}\n{text}", source::BANNER)));
+    if runtime != Runtime::Package {
+        // A checkout on Windows may have changed the line ends.
+        let text = RUNTIME.join("\n").replace('\r', "").replace(GOOGLE_NAMESPACE, &namespace);
+        generated.files.push((RUNTIME_FILE.into(), format!("{}\n{text}", source::BANNER)));
+    }
     Ok(generated)
 }
 

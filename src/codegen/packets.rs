@@ -7,24 +7,19 @@ use anyhow::{Context, Result, bail};
 use prost_reflect::{EnumDescriptor, EnumValueDescriptor, FileDescriptor, MessageDescriptor};
 use std::collections::BTreeMap;
 
-/// The enum of packet ids, if it is in this file.
-pub fn ids(file: &FileDescriptor) -> Option<EnumDescriptor> {
-    let called = |name: &&str| {
-        file.parent_pool()
-            .all_enums()
-            .find(|it| it.parent_message().is_none() && plain(it.name()) == *name)
-    };
-    ID_ENUMS.iter().find_map(called).filter(|ids| ids.parent_file() == *file)
+/// The enum of packet ids, if one of these files has it.
+pub fn ids(files: &[&FileDescriptor]) -> Option<EnumDescriptor> {
+    let enums = || files.iter().flat_map(|file| file.enums());
+    ID_ENUMS.iter().find_map(|name| enums().find(|it| plain(it.name()) == *name))
 }
 
-/// Writes the manager, if this is the file with the ids.
+/// Writes the manager, whose messages may be in any of `schemas`.
 pub fn write(
     source: &mut Source,
-    file: &FileDescriptor,
+    ids: &EnumDescriptor,
     schemas: &[FileDescriptor],
     notes: &mut Vec<String>,
 ) -> Result<()> {
-    let Some(ids) = ids(file) else { return Ok(()) };
     let mut packets = BTreeMap::<u16, MessageDescriptor>::new();
     for value in ids.values() {
         let (name, number) = (value.name(), value.number());

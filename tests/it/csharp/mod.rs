@@ -1,5 +1,6 @@
 //! Generated C# and the Unity package, under Mono. The C# side of each test is in `tests/csharp/`.
 
+mod beside_package;
 mod generator;
 mod package;
 mod random;
@@ -30,9 +31,14 @@ pub fn stdout_of(command: &mut Command) -> String {
 #[track_caller]
 pub fn generate(schema: &Path, flags: &[&str]) -> TempDir {
     let out = tempfile::tempdir().unwrap();
-    let mut command = Command::new(process::PROGRAM);
-    stdout_of(command.args(["gen", "csharp"]).arg(schema).arg("--out").arg(out.path()).args(flags));
+    generate_into(out.path(), schema, flags);
     out
+}
+
+#[track_caller]
+fn generate_into(out: &Path, schema: &Path, flags: &[&str]) {
+    let mut command = Command::new(process::PROGRAM);
+    stdout_of(command.args(["gen", "csharp"]).arg(schema).arg("--out").arg(out).args(flags));
 }
 
 /// A folder of assemblies. Each can see those that were compiled before it.

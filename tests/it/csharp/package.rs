@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::process::Command;
 
-const RUNTIME: &str = "clients/unity/Runtime";
+pub const RUNTIME: &str = "clients/unity/Runtime";
 const SAMPLE: &str = "clients/unity/Samples~/TwoPlayers/TwoPlayers.cs";
 
-fn with_unity() -> Project {
+pub fn with_unity() -> Project {
     Project::new().compile("UnityEngine.dll", &[in_repo("tests/csharp/UnityEngine.cs")], &[])
 }
 
