@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using Madang;
 using Madang.Mmo;
@@ -107,6 +108,57 @@ static class Sessions
         }
     }
 
+    static S_Error Kicked => new S_Error { Code = ErrorCode.Kicked, Message = "idle" };
+
+    public static void AKickLeadsToTheLobby()
+    {
+        var game = InRoom();
+        game.Say(new S_Room(), new S_LeaveGame(), Kicked);
+        Equal("leave, error: idle", game.Told());
+        True(game.Client.State == ClientState.Connected && game.Client.PlayerId == 0 && game.Client.Room == null);
+    }
+
+    public static void AKickAnswersNoJoinEvenIfItCrossesALeave()
+    {
+        foreach (bool isLeaving in new[] { false, true })
+        {
+            var game = InRoom();
+            if (isLeaving) game.Client.LeaveRoom();
+            game.Client.JoinRoom(2);
+            game.Say(new S_LeaveGame(), Kicked);
+            if (isLeaving) game.Say(new S_Error { Code = ErrorCode.NotInRoom, PacketId = (int)MsgId.CLeaveRoom });
+            game.Say(To("second:2"));
+            game.Say(Hello("t2"));
+            Equal("C_Hello C_JoinRoom", game.Server.Heard());
+        }
+    }
+
+    public static void EachPingIsAnswered()
+    {
+        var game = InRoom();
+        True(game.Server.Hello.AnswersPings);
+        game.Say(new S_Ping(), new S_Ping());
+        Equal("C_Pong C_Pong", game.Server.Heard());
+    }
+
+    public static void OptionsOutliveARedirectAndADrop()
+    {
+        foreach (bool creates in new[] { true, false })
+        {
+            var game = new Script();
+            var options = new Dictionary<string, string> { { "team", "red" } };
+            if (creates) game.Client.CreateRoom(options, "den");
+            else game.Client.JoinRoom(rules: "roam", options: options);
+            options.Clear();
+            game.Say(Hello("t1"), To("second:2"));
+            game.Say(Hello("t2"));
+            game.Cut();
+            game.Say(Hello("t3"));
+            if (creates) Equal<object>(new C_CreateRoom { Name = "den", Options = { { "team", "red" } } }, game.Server.Sent[1]);
+            else Equal<object>(new C_JoinRoom { Rules = "roam", Options = { { "team", "red" } } }, game.Server.Sent[1]);
+        }
+    }
+
     public static void ALateResumeIsALeave()
     {
         var game = InRoom();
@@ -167,8 +219,8 @@ static class Sessions
     {
         var game = InRoom();
         game.Client.On<S_Chat>(_ => throw new FormatException("mine"));
-        game.Client.On<S_Ping>(_ => game.Client.Disconnect());
-        Throws<FormatException>("mine", () => game.Say(new S_Chat(), new S_Ping(), Entry(8)));
+        game.Client.On<S_Custom>(_ => game.Client.Disconnect());
+        Throws<FormatException>("mine", () => game.Say(new S_Chat(), new S_Custom(), Entry(8)));
         game.Pass(0);
         game.Pass(0);
         Equal("leave", game.Told());
@@ -206,7 +258,7 @@ static class Sessions
         game.Client.CreateRoom("den", "secret", capacity: 3);
         game.Say(Hello("t1"), To("[::1]:2"), new S_Close());
         Equal(ClientState.Connected, game.Client.State);
-        Equal(new C_Hello { Version = 1, Name = "ann", Token = "jwt", Resumable = true }, game.Server.Hello);
+        Equal(new C_Hello { Version = 1, Name = "ann", Token = "jwt", Resumable = true, AnswersPings = true }, game.Server.Hello);
         game.Say(Hello("t2"), Entry(7));
         Equal(game.Lines[0].Sent[1], game.Server.Sent[1]);
         Equal("connected, enter 7", game.Told());

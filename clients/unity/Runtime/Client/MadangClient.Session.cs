@@ -54,7 +54,10 @@ namespace Madang
         {
             link?.Dispose();
             link = new Link(open(server));
-            var hello = new C_Hello { Version = Version, Name = playerName, Token = Token ?? "", Resumable = true, ResumeToken = resumeToken };
+            var hello = new C_Hello
+            {
+                Version = Version, Name = playerName, Token = Token ?? "", Resumable = true, ResumeToken = resumeToken, AnswersPings = true,
+            };
             link.Ask(packets.Encode(hello), now());
         }
 
@@ -107,6 +110,7 @@ namespace Madang
         void Deliver(IMessage packet)
         {
             if (packet is S_Time time) clock.Record(time, now());
+            else if (packet is S_Ping) link.Send(packets.Encode(new C_Pong()));
             else if (packet is S_Room room) Room = room;
             else if (packet is S_Error error) Answered((MsgId)error.PacketId);
             else if (packet is S_EnterGame entry)

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using Madang.Mmo;
 using Madang.Protobuf;
@@ -24,6 +25,8 @@ namespace Madang
     /// </summary>
     public sealed partial class MadangClient
     {
+        static readonly Dictionary<string, string> NoOptions = new Dictionary<string, string>();
+
         readonly PacketManager<MadangClient> packets = new PacketManager<MadangClient>();
         readonly Func<Uri, ITransport> open;
         readonly Func<double> now;
@@ -136,11 +139,19 @@ namespace Madang
 
         /// <summary>Enters a room; with id 0, any open one. The answer is S_EnterGame or S_Error.</summary>
         public void JoinRoom(int roomId = 0, string password = "", string rules = "") =>
-            Send(new C_JoinRoom { RoomId = roomId, Password = password, Rules = rules });
+            JoinRoom(NoOptions, roomId, password, rules);
+
+        /// <summary>Enters a room, and gives its rules these options for the player.</summary>
+        public void JoinRoom(IDictionary<string, string> options, int roomId = 0, string password = "", string rules = "") =>
+            Send(new C_JoinRoom { RoomId = roomId, Password = password, Rules = rules, Options = { options ?? NoOptions } });
 
         /// <summary>Opens a room and enters it. What is left out is the server's default.</summary>
         public void CreateRoom(string name = "", string password = "", string rules = "", int capacity = 0) =>
-            Send(new C_CreateRoom { Name = name, Password = password, Rules = rules, Capacity = capacity });
+            CreateRoom(NoOptions, name, password, rules, capacity);
+
+        /// <summary>Opens a room and enters it, and gives its rules these options for the room and for the player.</summary>
+        public void CreateRoom(IDictionary<string, string> options, string name = "", string password = "", string rules = "", int capacity = 0) =>
+            Send(new C_CreateRoom { Name = name, Password = password, Rules = rules, Capacity = capacity, Options = { options ?? NoOptions } });
 
         /// <summary>Goes back to the lobby. The answer is S_LeaveGame.</summary>
         public void LeaveRoom() => Send(new C_LeaveRoom());
