@@ -22,6 +22,8 @@ namespace UnityEngine
 
     public class Object
     {
+        public string name { get; set; }
+
         public static void Destroy(Object target)
         {
             Scene.Call((GameObject)target, "OnDestroy");
@@ -30,7 +32,7 @@ namespace UnityEngine
 
         public static T Instantiate<T>(T original, Vector3 position, Quaternion rotation) where T : Object
         {
-            var copy = new GameObject();
+            var copy = new GameObject { name = original.name };
             copy.transform.SetPositionAndRotation(position, rotation);
             return copy as T;
         }

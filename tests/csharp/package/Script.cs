@@ -41,7 +41,7 @@ sealed class Script
     }
 
     public static S_Hello Hello(string token, bool resumed = false) => new S_Hello { ResumeToken = token, Resumed = resumed };
-    public static S_EnterGame Entry(int id) => new S_EnterGame { Player = new ObjectInfo { ObjectId = id } };
+    public static S_EnterGame Entry(int id) => new S_EnterGame { Player = new ObjectInfo { ObjectId = id, PosInfo = new PositionInfo() } };
 
     public Line Server => Lines.Last();
 

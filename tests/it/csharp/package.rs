@@ -73,11 +73,12 @@ fn it_compiles_for_each_platform_beside_a_users_own_schema() {
 
 #[test]
 #[ignore = "needs Mono"]
-fn sessions_and_motion_in_virtual_time() {
+fn sessions_motion_and_rooms_in_virtual_time() {
     let project = package_tests();
     project.run(&["Sessions"]);
     project.run(&["Restarts"]);
     project.run(&["Motion"]);
+    project.run(&["Rooms"]);
 }
 
 #[test]

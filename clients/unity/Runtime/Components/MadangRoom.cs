@@ -8,18 +8,27 @@ namespace Madang
     /// <summary>Runs a <see cref="MadangClient"/>, and keeps a GameObject for each object in its room.</summary>
     public sealed class MadangRoom : MonoBehaviour
     {
-        /// <summary>The local player. It is given a <see cref="TransformSender"/> if it has none.</summary>
+        const int NumberBits = 24;
+
+        /// <summary>The local player, whatever its kind. It is given a <see cref="TransformSender"/> if it has none.</summary>
         public GameObject localPrefab;
 
-        /// <summary>Everything else. It is given a <see cref="TransformFollower"/> if it has none.</summary>
+        /// <summary>The others, if <see cref="prefabs"/> has none for them and they are not of a custom type. It is given a <see cref="TransformFollower"/> if it has none.</summary>
         public GameObject remotePrefab;
 
+        /// <summary>A prefab for each kind. An object's KindName is looked up first, and then its type.</summary>
+        public List<KindPrefab> prefabs = new List<KindPrefab>();
+
+        /// <summary>The value is null for an object that is not shown.</summary>
         readonly Dictionary<int, TransformFollower> others = new Dictionary<int, TransformFollower>();
         int localId;
 
         /// <summary>Subscribes here and not in Awake, so that objects exist before any other handler runs.</summary>
-        public MadangRoom()
+        public MadangRoom() : this(new MadangClient()) { }
+
+        internal MadangRoom(MadangClient client)
         {
+            Client = client;
             Client.On<S_EnterGame>(packet => Enter(packet.Player));
             Client.On<S_LeaveGame>(_ => Clear());
             Client.On<S_Spawn>(packet => { foreach (ObjectInfo info in packet.Objects) Add(info); });
@@ -27,8 +36,14 @@ namespace Madang
             Client.On<S_Move>(Move);
         }
 
+        /// <summary>An object has appeared, which may be the local player. Its GameObject is null if it is not shown.</summary>
+        public event Action<ObjectInfo, GameObject> Spawned;
+
+        /// <summary>The object with this id has gone, or the room was cleared. Its GameObject, if it has one, is destroyed afterwards.</summary>
+        public event Action<int, GameObject> Despawned;
+
         /// <summary>Connect it, and add your own handlers to it.</summary>
-        public MadangClient Client { get; } = new MadangClient();
+        public MadangClient Client { get; }
 
         /// <summary>Makes each GameObject, in place of the prefabs. It may return null to show nothing.</summary>
         public Func<ObjectInfo, GameObject> Spawn { get; set; }
@@ -55,17 +70,27 @@ namespace Madang
             if (player.ObjectId == localId && LocalPlayer != null) return;
             Clear();
             localId = player.ObjectId;
-            LocalPlayer = Create(player, localPrefab);
+            LocalPlayer = Create(player, localPrefab != null ? localPrefab : PrefabOfKind(player));
             if (LocalPlayer != null) Ensure<TransformSender>(LocalPlayer).Client = Client;
+            Spawned?.Invoke(player, LocalPlayer);
         }
 
         void Add(ObjectInfo info)
         {
-            GameObject body = Create(info, remotePrefab);
-            if (body == null) return;
-            others[info.ObjectId] = Ensure<TransformFollower>(body);
-            others[info.ObjectId].Follow(info.PosInfo);
+            Remove(info.ObjectId);
+            GameObject prefab = PrefabOfKind(info);
+            if (prefab == null && TypeOf(info) != GameObjectType.Custom) prefab = remotePrefab;
+            GameObject body = Create(info, prefab);
+            others[info.ObjectId] = body != null ? Ensure<TransformFollower>(body) : null;
+            if (body != null) others[info.ObjectId].Follow(info.PosInfo);
+            Spawned?.Invoke(info, body);
         }
+
+        GameObject PrefabOfKind(ObjectInfo info) => PrefabNamed(info.KindName) ?? PrefabNamed(TypeOf(info).ToString().ToLowerInvariant());
+
+        GameObject PrefabNamed(string kind) => kind == "" ? null : prefabs.Find(entry => entry.kind == kind && entry.prefab != null)?.prefab;
+
+        static GameObjectType TypeOf(ObjectInfo info) => (GameObjectType)(info.ObjectId >> NumberBits);
 
         void Move(S_Move move)
         {
@@ -85,8 +110,15 @@ namespace Madang
 
         void Remove(int objectId)
         {
-            if (others.TryGetValue(objectId, out var other) && other != null) Destroy(other.gameObject);
+            if (!others.TryGetValue(objectId, out var other)) return;
             others.Remove(objectId);
+            Despawn(objectId, other != null ? other.gameObject : null);
+        }
+
+        void Despawn(int objectId, GameObject body)
+        {
+            try { Despawned?.Invoke(objectId, body); }
+            finally { if (body != null) Destroy(body); }
         }
 
         void ClearOthers()
@@ -97,9 +129,11 @@ namespace Madang
         void Clear()
         {
             ClearOthers();
-            if (LocalPlayer != null) Destroy(LocalPlayer);
+            int id = localId;
+            GameObject body = LocalPlayer;
             LocalPlayer = null;
             localId = 0;
+            if (id != 0) Despawn(id, body);
         }
 
         static T Ensure<T>(GameObject body) where T : Component => body.TryGetComponent(out T found) ? found : body.AddComponent<T>();
