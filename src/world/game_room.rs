@@ -296,7 +296,11 @@ impl GameRoom {
     }
 
     fn offer_move(&mut self, player: ObjectId, change: Move, cx: &mut Context) {
-        self.play(cx, |rules, room| rules.on_move(room, player, change));
+        self.play(cx, |rules, room| {
+            if let Some(change) = room.overrule(player, change) {
+                rules.on_move(room, player, change);
+            }
+        });
         let reached = self.objects().get(player).map(|player| player.pose.position);
         cx.shared.refused_moves +=
             u64::from(change.position.is_some() && change.position != reached);

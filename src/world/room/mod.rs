@@ -1,6 +1,7 @@
 //! A room as its rules see it. Every change goes through here and is told to the players as it is
 //! made, so their views cannot drift from the truth.
 
+mod attach;
 mod ground;
 mod interest;
 mod party;
@@ -8,6 +9,7 @@ mod policy;
 mod send;
 mod snapshot;
 mod status;
+mod teleport;
 
 pub(super) use policy::Policy;
 pub use send::To;
@@ -20,6 +22,7 @@ use super::{
 };
 use rand::RngExt;
 use rand::seq::SliceRandom;
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -37,6 +40,12 @@ pub(super) struct Scene {
     pub status_due: Option<Time>,
     /// In the order they entered.
     players: Vec<ObjectId>,
+    teleports: FxHashMap<ObjectId, teleport::Teleport>,
+    /// When each frozen player may next be put back.
+    frozen: FxHashMap<ObjectId, Time>,
+    /// What each player carries, and who carries each object.
+    loads: FxHashMap<ObjectId, Vec<attach::Load>>,
+    carriers: FxHashMap<ObjectId, ObjectId>,
     pub is_grid: bool,
 }
 
@@ -52,6 +61,10 @@ impl Scene {
             status_bucket: Bucket::default(),
             status_due: None,
             players,
+            teleports: FxHashMap::default(),
+            frozen: FxHashMap::default(),
+            loads: FxHashMap::default(),
+            carriers: FxHashMap::default(),
             is_grid: false,
         }
     }
@@ -169,6 +182,7 @@ impl Room<'_> {
     }
 
     /// Moves or turns an object. No wall or creature stops it: that is for the rules to check.
+    /// A player's own client takes no notice; for that there is [`Self::teleport`].
     pub fn move_object(&mut self, id: ObjectId, change: Move) {
         let Some(old) = self.scene.objects.repose(id, |pose| pose.after(change)) else { return };
         if let (Some(to), Some(motion)) = (change.position, self.scene.objects.motion_mut(id)) {
@@ -179,6 +193,7 @@ impl Room<'_> {
         } else {
             self.tell_move(id, old.position);
         }
+        self.bring_loads(id);
     }
 
     /// Has clients play an animation on an object.
@@ -252,6 +267,7 @@ impl Room<'_> {
         self.tell_despawn(&old);
         self.tell_forget(&old);
         self.add(new, true);
+        self.bring_loads(id);
     }
 
     /// Puts a player's client back where the player really is. One that has said hello is sent a
@@ -312,6 +328,9 @@ impl Room<'_> {
     pub(super) fn discard(&mut self, id: ObjectId) -> Option<GameObject> {
         let object = self.scene.objects.remove(id)?;
         self.cancel_timer(Timer::Object(id));
+        self.detach_all(id);
+        self.scene.teleports.remove(&id);
+        self.scene.frozen.remove(&id);
         self.shared.ids.release(id);
         self.tell_owner(&object, Event::Left);
         self.tell_despawn(&object);

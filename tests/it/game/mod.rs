@@ -1,6 +1,7 @@
 //! What a game's own rules hear of, read and can do.
 
 mod hooks;
+mod moving;
 mod objects;
 mod reading;
 mod rooms;

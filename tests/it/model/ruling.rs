@@ -20,6 +20,10 @@ pub enum Ruling {
     Team(u8),
     /// Spawns an object of the game's own, or moves or removes one.
     Flag([i8; 2]),
+    /// Has a player carry that object, or nobody.
+    Carry(u8, bool),
+    Teleport(u8, [i8; 2]),
+    Freeze(u8, bool),
     /// Kills a player, or brings one back.
     Fate(u8, bool),
 }
@@ -29,6 +33,9 @@ impl Ruling {
         let players = room.players();
         let player = |index: u8| players[usize::from(index) % players.len()];
         let time = |tenths: u8| Duration::from_millis(u64::from(tenths % 11) * 100);
+        let to_cell = |[x, y]: [i8; 2]| Move::to(Cell::new((x % 8).into(), (y % 8).into()));
+        let flag =
+            room.objects().iter().map(|object| object.id()).find(|id| id.kind() == Kind::Custom);
         match self {
             Ruling::Kick(index) => room.kick(player(index), "why not"),
             Ruling::Capacity(seats) => room.set_capacity((seats % 10).into()),
@@ -47,20 +54,17 @@ impl Ruling {
             }
             // The arena has laws of its own about these.
             _ if room.info().rules == "arena" => {}
-            Ruling::Flag([x, y]) => {
-                let flag = room
-                    .objects()
-                    .iter()
-                    .map(|object| object.id())
-                    .find(|id| id.kind() == Kind::Custom);
-                match flag {
-                    None => _ = room.spawn(Kind::Custom, |flag| flag.kind_name = "flag".into()),
-                    Some(flag) if x == y => room.remove(flag),
-                    Some(flag) => {
-                        room.move_object(flag, Move::to(Cell::new((x % 8).into(), (y % 8).into())))
-                    }
-                }
-            }
+            Ruling::Flag(to) => match flag {
+                None => _ = room.spawn(Kind::Custom, |flag| flag.kind_name = "flag".into()),
+                Some(flag) if to[0] == to[1] => room.remove(flag),
+                Some(flag) => room.move_object(flag, to_cell(to)),
+            },
+            Ruling::Carry(index, true) => flag
+                .into_iter()
+                .for_each(|flag| room.attach(flag, player(index), Cell::new(1, 0).into())),
+            Ruling::Carry(_, false) => flag.into_iter().for_each(|flag| room.detach(flag)),
+            Ruling::Teleport(index, to) => room.teleport(player(index), to_cell(to)),
+            Ruling::Freeze(index, frozen) => room.set_frozen(player(index), frozen),
             Ruling::Fate(index, true) => room.kill(player(index), player(index)),
             Ruling::Fate(index, false) => room.respawn(player(index), |_, _| {}),
         }

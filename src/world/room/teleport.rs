@@ -1,0 +1,90 @@
+//! Overruling a player whose client moves itself.
+//!
+//! After a teleport, moves from before it are still on their way, and no protocol marks them. They
+//! are told by where they are: nearer to the client's old track than to where it was put.
+
+use super::Room;
+use crate::world::{Move, ObjectId, Time, Vec3};
+use std::time::Duration;
+
+/// A client that keeps to its old track is told again after this long, and so many times.
+const REMINDER_PERIOD: Duration = Duration::from_secs(1);
+const REMINDERS: u8 = 2;
+
+/// Each teleport that is not yet obeyed adds a track.
+const MAX_TRACKS: usize = 4;
+
+/// A teleport that a client has yet to obey.
+pub struct Teleport {
+    /// The last known point of each track that its moves may still be on.
+    tracks: Vec<Vec3>,
+    told_at: Time,
+    reminders: u8,
+}
+
+impl Room<'_> {
+    /// Moves a player and its client too. Others see one jump, since the moves that the client sent
+    /// before it heard of this are dropped. A client that ignores it for three seconds is believed again.
+    pub fn teleport(&mut self, player: ObjectId, change: Move) {
+        let Some(from) = self.object(player).map(|object| object.pose.position) else { return };
+        self.move_object(player, change);
+        if !player.is_player() {
+            return;
+        }
+        self.put_back(player);
+        let mut tracks =
+            self.scene.teleports.remove(&player).map(|it| it.tracks).unwrap_or_default();
+        tracks.truncate(MAX_TRACKS - 1);
+        tracks.push(from);
+        self.scene
+            .teleports
+            .insert(player, Teleport { tracks, told_at: self.now, reminders: REMINDERS });
+    }
+
+    /// While a player is frozen, its moves reach [`Rules::on_move`](crate::Rules::on_move) without
+    /// their position, and its client is put back. It can still turn, and the rules can still move it.
+    pub fn set_frozen(&mut self, player: ObjectId, frozen: bool) {
+        if frozen && self.object(player).is_some() {
+            self.scene.frozen.entry(player).or_default();
+        } else {
+            self.scene.frozen.remove(&player);
+        }
+    }
+
+    /// What is left of a player's move for the rules to see.
+    pub(in crate::world) fn overrule(&mut self, player: ObjectId, change: Move) -> Option<Move> {
+        if self.scene.teleports.is_empty() && self.scene.frozen.is_empty() {
+            return Some(change);
+        }
+        let (object, now) = (self.object(player)?, self.now);
+        let (here, is_quiet) = (object.pose.position, object.takes_corrections);
+        let Some(to) = change.position else { return Some(change) };
+        if self.is_stale(player, here, to) {
+            return None;
+        }
+        let Some(next_put_back) = self.scene.frozen.get_mut(&player) else { return Some(change) };
+        // For an old client that is a whole entry.
+        if to != here && (is_quiet || *next_put_back <= now) {
+            *next_put_back = now + REMINDER_PERIOD;
+            self.put_back(player);
+        }
+        Some(Move { position: None, ..change })
+    }
+
+    fn is_stale(&mut self, player: ObjectId, here: Vec3, to: Vec3) -> bool {
+        let Some(mut teleport) = self.scene.teleports.remove(&player) else { return false };
+        let distance = |point: &Vec3| (to - *point).length();
+        let nearest = teleport.tracks.iter_mut().min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let Some(track) = nearest.filter(|track| distance(track) < distance(&here)) else {
+            return false;
+        };
+        *track = to;
+        if self.now - teleport.told_at >= REMINDER_PERIOD {
+            let Some(reminders) = teleport.reminders.checked_sub(1) else { return false };
+            (teleport.told_at, teleport.reminders) = (self.now, reminders);
+            self.put_back(player);
+        }
+        self.scene.teleports.insert(player, teleport);
+        true
+    }
+}
