@@ -33,7 +33,7 @@ pub use cli::Server;
 pub use data::MapError;
 pub use engine::CloseReason;
 /// A value of [`Room::settings`] or [`GameObject::claims`].
-pub use serde_json::Value;
+pub use serde_json::Value as Json;
 pub use wire::Protocol;
 pub use world::{
     Bucket, Cell, Direction, ErrorCode, GameObject, Kind, Map, Move, ObjectId, Phase, Pose, Rate,

@@ -1,13 +1,14 @@
 //! The directory of nodes and rooms, in Redis: a `Report` goes in, and `DirectoryReply` comes back. It may
 //! block, so it is run on a thread of its own. `docs/scaling.md` lists the keys.
 
+mod listing;
+
 use crate::engine::directory::{DirectoryReply, Node, PAGE, Report};
 use crate::link::{Link, lease_from_text, script};
-use crate::world::{RoomId, RoomInfo};
+use crate::world::RoomId;
 use anyhow::{Result, bail};
 use redis::Script;
 use serde_json::json;
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 static REPORT: LazyLock<Script> = LazyLock::new(|| script(include_str!("report.lua")));
@@ -55,14 +56,7 @@ impl Directory {
     ) -> Result<DirectoryReply> {
         self.serial += 1;
         let own = rooms.iter().filter(|(id, _)| id.node() == self.number);
-        let rooms: Vec<_> = own
-            .map(|(id, info)| {
-                json!([
-                    id.to_string(),
-                    info.as_ref().map_or(String::new(), |info| json!(Listed::of(info)).to_string())
-                ])
-            })
-            .collect();
+        let rooms: Vec<_> = own.map(|(id, info)| listing::write(*id, info.as_ref())).collect();
         let job = json!({
             "number": self.number, "serial": self.serial,
             "node": json!(Node { number: self.number, ..node }).to_string(),
@@ -70,7 +64,7 @@ impl Directory {
             "pages": pages.iter().map(RoomId::to_string).collect::<Vec<_>>(), "page": PAGE + 1,
         });
         type Texts = Vec<String>;
-        let Some((in_step, nodes, pages, wanted)): Option<(bool, Texts, Vec<Texts>, Texts)> =
+        let Some((in_step, nodes, pages, wanted)): Option<(bool, Texts, Vec<[Texts; 2]>, Texts)> =
             self.link.run(&REPORT, job)?
         else {
             self.lease()?;
@@ -82,16 +76,16 @@ impl Directory {
                 wanted: Vec::new(),
             });
         };
-        let page = |texts: &Texts| {
-            texts.iter().map(|text| Ok(serde_json::from_str::<Listed>(text)?.into())).collect()
-        };
         Ok(DirectoryReply {
             number: self.number,
             wants_whole: !in_step,
             nodes: wants_nodes
                 .then(|| nodes.iter().map(|text| serde_json::from_str(text)).collect())
                 .transpose()?,
-            pages: pages.iter().map(page).collect::<Result<_>>()?,
+            pages: pages
+                .iter()
+                .map(|[rooms, extras]| listing::read(rooms, extras))
+                .collect::<Result<_>>()?,
             wanted: wanted.iter().filter_map(|text| lease_from_text(text)).collect(),
         })
     }
@@ -101,70 +95,5 @@ impl Directory {
 impl Drop for Directory {
     fn drop(&mut self) {
         let _ = self.link.run::<()>(&LEAVE, json!({"number": self.number}));
-    }
-}
-
-/// A room as Redis holds it, which nodes of different releases must agree on. So what the first
-/// release lacks is left off unless the rules use it.
-#[derive(serde::Serialize, serde::Deserialize)]
-struct Listed(
-    u32,
-    String,
-    String,
-    usize,
-    usize,
-    bool,
-    i32,
-    #[serde(default, skip_serializing_if = "Option::is_none")] Option<Extras>,
-);
-
-#[derive(Default, PartialEq, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
-struct Extras {
-    closed: bool,
-    properties: BTreeMap<String, String>,
-}
-
-impl Listed {
-    fn of(info: &RoomInfo) -> Listed {
-        let RoomInfo { id, name, rules, players, capacity, locked, phase, closed, properties } =
-            info.clone();
-        let extras =
-            Some(Extras { closed, properties }).filter(|extras| *extras != Extras::default());
-        Listed(id.0, name, rules, players, capacity, locked, phase as i32, extras)
-    }
-}
-
-impl From<Listed> for RoomInfo {
-    fn from(Listed(id, name, rules, players, capacity, locked, phase, extras): Listed) -> RoomInfo {
-        let phase = crate::world::Phase::from_repr(phase).unwrap_or_default();
-        let Extras { closed, properties } = extras.unwrap_or_default();
-        RoomInfo {
-            id: RoomId(id),
-            name,
-            rules,
-            players,
-            capacity,
-            locked,
-            phase,
-            closed,
-            properties,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_room_keeps_its_first_form_unless_it_has_more_to_show() {
-        let extras = r#",{"closed":true,"properties":{"map":"숲"}}"#;
-        for (more, closed) in [("", false), (extras, true)] {
-            let text = format!(r#"[7,"den","roam",1,4,false,1{more}]"#);
-            let info = RoomInfo::from(serde_json::from_str::<Listed>(&text).unwrap());
-            assert_eq!((info.closed, info.properties.len()), (closed, usize::from(closed)));
-            assert_eq!(json!(Listed::of(&info)).to_string(), text);
-        }
     }
 }

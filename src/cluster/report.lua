@@ -14,9 +14,11 @@ if in_step then
     forget_rooms(job.number)
   end
   for _, room in ipairs(job.rooms) do
-    redis.call('ZREMRANGEBYSCORE', 'madang:rooms', room[1], room[1])
-    if room[2] ~= '' then
-      redis.call('ZADD', 'madang:rooms', room[1], room[2])
+    for index, key in ipairs(LISTING) do
+      redis.call('ZREMRANGEBYSCORE', key, room[1], room[1])
+      if room[1 + index] ~= '' then
+        redis.call('ZADD', key, room[1], room[1 + index])
+      end
     end
   end
 end
@@ -24,7 +26,10 @@ redis.call('HSET', 'madang:nodes', job.number, job.node)
 
 local pages = {}
 for index, after in ipairs(job.pages) do
-  pages[index] = redis.call('ZRANGEBYSCORE', 'madang:rooms', '(' .. after, '+inf', 'LIMIT', 0, job.page)
+  pages[index] = {}
+  for part, key in ipairs(LISTING) do
+    pages[index][part] = redis.call('ZRANGEBYSCORE', key, '(' .. after, '+inf', 'LIMIT', 0, job.page)
+  end
 end
 local nodes = job.wants_nodes and redis.call('HVALS', 'madang:nodes') or {}
 return { in_step and 1 or 0, nodes, pages, redis.call('SPOP', 'madang:wanted:' .. me, 10000) }

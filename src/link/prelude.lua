@@ -29,8 +29,12 @@ local function is_mine(number)
   return redis.call('HGET', 'madang:owners', number) == me
 end
 
+local LISTING = { 'madang:rooms', 'madang:room-extras' }
+
 local function forget_rooms(number)
-  redis.call('ZREMRANGEBYSCORE', 'madang:rooms', number * ROOMS_PER_NODE, (number + 1) * ROOMS_PER_NODE - 1)
+  for _, key in ipairs(LISTING) do
+    redis.call('ZREMRANGEBYSCORE', key, number * ROOMS_PER_NODE, (number + 1) * ROOMS_PER_NODE - 1)
+  end
 end
 
 local function forget(number)

@@ -152,6 +152,9 @@ fn hide_secrets(mut value: Value) -> Value {
                         && value.as_str().is_some_and(|text| !text.is_empty())
                     {
                         *value = "(hidden)".into()
+                    } else if let ("options", Value::Object(options)) = (&**name, &mut *value) {
+                        // A game may well ask for a code to get in.
+                        options.values_mut().for_each(|option| *option = "(hidden)".into())
                     } else {
                         hide(value)
                     }
@@ -162,4 +165,15 @@ fn hide_secrets(mut value: Value) -> Value {
     }
     hide(&mut value);
     value
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn options_keep_their_keys_and_lose_their_values() {
+        let shown = super::hide_secrets(json!({"rules": "roam", "options": {"pin": "1234"}}));
+        assert_eq!(shown, json!({"rules": "roam", "options": {"pin": "(hidden)"}}));
+    }
 }

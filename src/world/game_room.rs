@@ -92,10 +92,11 @@ impl GameRoom {
 
     /// Whether a player who names no room may be sent here.
     pub fn is_vacant(&self) -> bool {
-        let &RoomInfo { players, capacity, locked, phase, closed, .. } = self.info();
+        let &RoomInfo { players, capacity, locked, phase, joinable, .. } = self.info();
         players < capacity
             && phase != Phase::Ended
-            && !(locked || closed || self.policy().is_hidden)
+            && joinable
+            && !(locked || self.policy().is_hidden)
     }
 
     /// When it is to be closed, if it is empty.
@@ -114,10 +115,17 @@ impl GameRoom {
     pub fn next_deadline(&self) -> Option<Time> {
         let snapshot = self.next_snapshot.map(|(_, at)| at);
         let closing = self.closes_at().filter(|&at| at != Time::NEVER);
-        [self.turns.next(), self.scene.timers.next(), self.scene.status_due, snapshot, closing]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.turns.next(),
+            self.scene.timers.next(),
+            self.scene.reminders.next(),
+            self.scene.status_due,
+            snapshot,
+            closing,
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     pub fn enter(&mut self, player: GameObject, holder: ClientId, cx: &mut Context) {
@@ -223,6 +231,9 @@ impl GameRoom {
         }
         if self.scene.status_due.is_some_and(|due| due <= cx.now) {
             self.play(cx, |_, room| room.broadcast_status(Audience::Room));
+        }
+        while let Some(player) = self.scene.reminders.pop_due(cx.now) {
+            self.play(cx, |_, room| room.remind(player));
         }
         while let Some(player) = self.turns.pop_due(cx.now) {
             self.release_held_move(player, cx);

@@ -35,8 +35,8 @@ pub struct RoomInfo {
     pub locked: bool,
     /// Where its match stands.
     pub phase: Phase,
-    /// Whether its rules let nobody in.
-    pub closed: bool,
+    /// Whether its rules let anybody in.
+    pub joinable: bool,
     /// What its rules want a listing to show.
     pub properties: BTreeMap<String, String>,
 }

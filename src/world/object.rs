@@ -2,6 +2,8 @@
 
 use super::{Cell, ClientId, Direction, Motion, Move, ObjectId, Options, Vec3};
 use serde_json::Value;
+use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A player, a monster, a projectile, or a thing of the game's own.
@@ -33,16 +35,23 @@ pub struct GameObject {
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) passthrough: Option<Box<Passthrough>>,
     /// `None` if there is nothing in it.
-    pub(crate) identity: Option<Box<Identity>>,
+    pub(crate) identity: Option<Arc<Identity>>,
     pub(crate) round_trip: Option<Duration>,
 }
 
 /// What the server knows of a player, for its rules alone.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Identity {
     pub account: Option<String>,
     pub claims: Value,
     pub options: Options,
+}
+
+/// Rules log their players, and any of this can be a secret.
+impl fmt::Debug for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Identity").finish_non_exhaustive()
+    }
 }
 
 /// What a client sent with its moves that means nothing here, kept for the other clients.

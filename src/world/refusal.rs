@@ -62,7 +62,7 @@ pub enum ErrorCode {
     /// The room's rules have sent the player away.
     Kicked,
     /// The room's rules let nobody in.
-    RoomClosed,
+    Unjoinable,
 }
 
 impl ErrorCode {

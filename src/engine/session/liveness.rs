@@ -26,10 +26,10 @@ impl Liveness {
     }
 
     /// The latency, if this answers a ping. The round trip is taken from the server's own clock;
-    /// the stamp only says which ping it was.
+    /// the stamp only says which ping it was. Without one it is the oldest.
     pub fn pong(&mut self, stamp: Option<i64>, now: Time) -> Option<Duration> {
         let is_it = |ping: &Ping| stamp.is_none_or(|stamp| stamp == ping.stamp);
-        let index = self.unanswered.iter().position(is_it)?;
+        let index = self.unanswered.iter().rposition(is_it)?;
         self.latency = Some((now - self.unanswered[index].sent) / 2);
         self.unanswered.truncate(index);
         self.latency

@@ -217,7 +217,7 @@ fn room_info(info: proto::RoomInfo) -> Result<RoomInfo, Malformed> {
         capacity,
         locked,
         phase,
-        closed,
+        unjoinable,
         properties,
     } = info;
     let (id, phase) = (RoomId(room_id as u32), Phase::from_repr(phase).ok_or(UNKNOWN_VALUE)?);
@@ -229,7 +229,7 @@ fn room_info(info: proto::RoomInfo) -> Result<RoomInfo, Malformed> {
         capacity: capacity as usize,
         locked,
         phase,
-        closed,
+        joinable: !unjoinable,
         properties,
     })
 }

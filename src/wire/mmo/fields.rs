@@ -66,7 +66,7 @@ impl From<proto::StatInfo> for Stats {
 
 impl From<&RoomInfo> for proto::RoomInfo {
     fn from(info: &RoomInfo) -> Self {
-        let RoomInfo { id, name, rules, players, capacity, locked, phase, closed, properties } =
+        let RoomInfo { id, name, rules, players, capacity, locked, phase, joinable, properties } =
             info.clone();
         let [players, capacity] =
             [players, capacity].map(|count| count.try_into().unwrap_or(i32::MAX));
@@ -78,7 +78,7 @@ impl From<&RoomInfo> for proto::RoomInfo {
             capacity,
             locked,
             phase: phase as i32,
-            closed,
+            unjoinable: !joinable,
             properties,
         }
     }

@@ -142,6 +142,7 @@ impl Codec for Mmo {
                 put(out, MsgId::SChangeHp, &proto::SChangeHp { object_id, hp });
             }
             Event::Died { victim, attacker } => {
+                let attacker = if shows(attacker) { attacker } else { victim };
                 let (object_id, attacker_id) = (victim.to_bits(), attacker.to_bits());
                 put(out, MsgId::SDie, &proto::SDie { object_id, attacker_id });
             }

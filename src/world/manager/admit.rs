@@ -86,8 +86,8 @@ impl RoomManager {
                     info if info.phase == Phase::Ended => {
                         Err(ErrorCode::RoomEnded.because("the match has ended"))
                     }
-                    info if info.closed => {
-                        Err(ErrorCode::RoomClosed.because("the room lets nobody in"))
+                    info if !info.joinable => {
+                        Err(ErrorCode::Unjoinable.because("the room lets nobody in"))
                     }
                     info if info.players >= info.capacity => Err(FULL),
                     _ => Ok(Some(*id)),
@@ -118,16 +118,22 @@ impl RoomManager {
         if self.is_full() {
             return Err(ErrorCode::TooManyRooms.because("no more rooms may be opened"));
         }
+        let (room_size, rules) = (settings.room_size, settings.games[game].0.clone());
+        if self.rooms.len() >= settings.max_rooms
+            && let Some(&oldest) = self.spare.first()
+        {
+            self.close(oldest, now, sink);
+        }
         let id = self.room_ids.take(|id| self.rooms.contains_key(&id));
         let info = RoomInfo {
             id,
             name: name.into(),
-            rules: settings.games[game].0.clone(),
+            rules,
             players: 0,
-            capacity: if capacity == 0 { settings.room_size } else { capacity },
+            capacity: if capacity == 0 { room_size } else { capacity },
             locked: !password.is_empty(),
             phase: Phase::Waiting,
-            closed: false,
+            joinable: true,
             properties: Default::default(),
         };
         let origin = Origin { game, by_client: matches!(target, JoinTarget::New { .. }) };

@@ -43,6 +43,8 @@ pub struct RoomManager {
     in_order: BTreeSet<RoomId>,
     /// Those that are not hidden.
     listed: BTreeSet<RoomId>,
+    /// Rooms that clients created, and that are kept open though empty.
+    spare: BTreeSet<RoomId>,
     players: usize,
     vacancies: Vacancies,
     /// Each room's earliest timer.
@@ -64,6 +66,7 @@ impl RoomManager {
             rooms,
             in_order,
             listed: BTreeSet::new(),
+            spare: BTreeSet::new(),
             players: 0,
             vacancies,
             due,
@@ -209,7 +212,7 @@ impl RoomManager {
 
     /// Whether no more rooms may be opened.
     pub fn is_full(&self) -> bool {
-        self.rooms.len() >= self.shared.settings.max_rooms
+        self.rooms.len() >= self.shared.settings.max_rooms && self.spare.is_empty()
     }
 
     /// The objects of a room, in the order they arrived.
@@ -275,6 +278,7 @@ impl RoomManager {
         room.objects().ids().for_each(|object| self.shared.ids.release(object));
         self.vacancies.remove(id, room.origin);
         self.in_order.remove(&id);
+        self.spare.remove(&id);
         self.note_change(id);
         self.due.cancel(id);
         // Dropping it runs the user's code too. The panic hook has said why, if that fails.
@@ -315,6 +319,11 @@ impl RoomManager {
             _ => {}
         }
         if listed(room) != was_listed {
+            if room.origin.by_client && room.closes_at().is_some() {
+                self.spare.insert(id);
+            } else {
+                self.spare.remove(&id);
+            }
             self.note_change(id);
         }
         Some(result)

@@ -41,8 +41,9 @@ pub(super) struct Scene {
     /// In the order they entered.
     players: Vec<ObjectId>,
     teleports: FxHashMap<ObjectId, teleport::Teleport>,
-    /// When each frozen player may next be put back.
-    frozen: FxHashMap<ObjectId, Time>,
+    /// When each client that has not obeyed its teleport is told again.
+    pub reminders: Timers<ObjectId>,
+    frozen: FxHashMap<ObjectId, teleport::Frozen>,
     /// What each player carries, and who carries each object.
     loads: FxHashMap<ObjectId, Vec<attach::Load>>,
     carriers: FxHashMap<ObjectId, ObjectId>,
@@ -62,6 +63,7 @@ impl Scene {
             status_due: None,
             players,
             teleports: FxHashMap::default(),
+            reminders: Timers::default(),
             frozen: FxHashMap::default(),
             loads: FxHashMap::default(),
             carriers: FxHashMap::default(),
@@ -247,7 +249,7 @@ impl Room<'_> {
     }
 
     /// Takes an object out and brings it back at once with the same id, as `renew` leaves it.
-    /// While `renew` runs, its cell is free.
+    /// While `renew` runs, its cell is free. If it was being carried, it no longer is.
     pub fn respawn(&mut self, id: ObjectId, renew: impl FnOnce(&Room, &mut GameObject)) {
         let Some(old) = self.scene.objects.remove(id) else { return };
         let mut new = old.clone();
@@ -267,6 +269,7 @@ impl Room<'_> {
         self.tell_despawn(&old);
         self.tell_forget(&old);
         self.add(new, true);
+        self.detach(id);
         self.bring_loads(id);
     }
 
@@ -329,7 +332,7 @@ impl Room<'_> {
         let object = self.scene.objects.remove(id)?;
         self.cancel_timer(Timer::Object(id));
         self.detach_all(id);
-        self.scene.teleports.remove(&id);
+        self.forget_teleport(id);
         self.scene.frozen.remove(&id);
         self.shared.ids.release(id);
         self.tell_owner(&object, Event::Left);

@@ -89,5 +89,7 @@ impl Room<'_> {
     fn count_party(&mut self) {
         let (status, players) = (&mut self.scene.status, &self.scene.players);
         (status.host, status.info.players) = (players.first().copied(), players.len());
+        // The rules may have set it while they were admitting this player.
+        status.info.capacity = status.info.capacity.max(players.len());
     }
 }

@@ -45,9 +45,9 @@ impl Room<'_> {
         }
     }
 
-    /// Lets nobody in, or lets them in again. Those whose seats are held can still resume.
-    pub fn set_closed(&mut self, closed: bool) {
-        if std::mem::replace(&mut self.scene.status.info.closed, closed) != closed {
+    /// With `false`, lets nobody in. Those whose seats are held can still resume.
+    pub fn set_joinable(&mut self, joinable: bool) {
+        if std::mem::replace(&mut self.scene.status.info.joinable, joinable) != joinable {
             self.info_changed();
         }
     }
@@ -75,7 +75,8 @@ impl Room<'_> {
     }
 
     /// Keeps the room open, with its timers running, for this long whenever it is empty.
-    /// [`Duration::MAX`] is until the server stops. It counts against `limits.max_rooms` meanwhile.
+    /// [`Duration::MAX`] is until the server stops. It counts against `limits.max_rooms` meanwhile,
+    /// but an empty room that a client created is closed when another room needs its place.
     pub fn keep_open(&mut self, time: Duration) {
         self.scene.policy.keep_open = time;
     }

@@ -34,8 +34,9 @@ impl Room<'_> {
     pub fn send_custom(&mut self, to: To, about: Option<ObjectId>, kind: i32, data: &[u8]) {
         check_size(data.len());
         let custom = |about| Event::Custom { about, kind, data };
-        let (Some(id), Some(range)) = (about, self.shared.settings.vision) else {
-            return self.tell(to, custom(about));
+        let (id, range) = match (about, self.shared.settings.vision) {
+            (Some(id), Some(range)) if to != To::Viewers(id) => (id, range),
+            _ => return self.tell(to, custom(about)),
         };
         let place = self.object(id).map(|object| object.pose.position);
         let sees_it = |player: &ObjectId| {

@@ -22,23 +22,22 @@ pub struct Teleport {
     reminders: u8,
 }
 
+#[derive(Default)]
+pub struct Frozen {
+    next_put_back: Time,
+    /// Where its client has got to since it was last put back.
+    astray_at: Option<Vec3>,
+}
+
 impl Room<'_> {
     /// Moves a player and its client too. Others see one jump, since the moves that the client sent
     /// before it heard of this are dropped. A client that ignores it for three seconds is believed again.
     pub fn teleport(&mut self, player: ObjectId, change: Move) {
         let Some(from) = self.object(player).map(|object| object.pose.position) else { return };
         self.move_object(player, change);
-        if !player.is_player() {
-            return;
+        if player.is_player() {
+            self.bring_client(player, from);
         }
-        self.put_back(player);
-        let mut tracks =
-            self.scene.teleports.remove(&player).map(|it| it.tracks).unwrap_or_default();
-        tracks.truncate(MAX_TRACKS - 1);
-        tracks.push(from);
-        self.scene
-            .teleports
-            .insert(player, Teleport { tracks, told_at: self.now, reminders: REMINDERS });
     }
 
     /// While a player is frozen, its moves reach [`Rules::on_move`](crate::Rules::on_move) without
@@ -46,8 +45,9 @@ impl Room<'_> {
     pub fn set_frozen(&mut self, player: ObjectId, frozen: bool) {
         if frozen && self.object(player).is_some() {
             self.scene.frozen.entry(player).or_default();
-        } else {
-            self.scene.frozen.remove(&player);
+        } else if let Some(believed) = self.scene.frozen.remove(&player).and_then(|it| it.astray_at)
+        {
+            self.bring_client(player, believed);
         }
     }
 
@@ -62,29 +62,55 @@ impl Room<'_> {
         if self.is_stale(player, here, to) {
             return None;
         }
-        let Some(next_put_back) = self.scene.frozen.get_mut(&player) else { return Some(change) };
+        let Some(frozen) = self.scene.frozen.get_mut(&player) else { return Some(change) };
+        frozen.astray_at = (to != here).then_some(to);
         // For an old client that is a whole entry.
-        if to != here && (is_quiet || *next_put_back <= now) {
-            *next_put_back = now + REMINDER_PERIOD;
+        if to != here && (is_quiet || frozen.next_put_back <= now) {
+            *frozen = Frozen { next_put_back: now + REMINDER_PERIOD, astray_at: None };
             self.put_back(player);
         }
         Some(Move { position: None, ..change })
     }
 
+    /// For a player whose moves have been dropped since it was last told where it is.
+    pub(in crate::world) fn remind(&mut self, player: ObjectId) {
+        match self.scene.teleports.get_mut(&player) {
+            Some(teleport) if teleport.reminders > 0 => {
+                (teleport.told_at, teleport.reminders) = (self.now, teleport.reminders - 1);
+                self.put_back(player);
+            }
+            _ => self.forget_teleport(player),
+        }
+    }
+
+    pub(super) fn forget_teleport(&mut self, player: ObjectId) {
+        self.scene.teleports.remove(&player);
+        self.scene.reminders.cancel(player);
+    }
+
+    /// Tells a client that believes it is at `from` where its player is.
+    fn bring_client(&mut self, player: ObjectId, from: Vec3) {
+        self.put_back(player);
+        self.scene.reminders.cancel(player);
+        let mut tracks =
+            self.scene.teleports.remove(&player).map(|it| it.tracks).unwrap_or_default();
+        tracks.truncate(MAX_TRACKS - 1);
+        tracks.push(from);
+        self.scene
+            .teleports
+            .insert(player, Teleport { tracks, told_at: self.now, reminders: REMINDERS });
+    }
+
     fn is_stale(&mut self, player: ObjectId, here: Vec3, to: Vec3) -> bool {
-        let Some(mut teleport) = self.scene.teleports.remove(&player) else { return false };
+        let Some(teleport) = self.scene.teleports.get_mut(&player) else { return false };
         let distance = |point: &Vec3| (to - *point).length();
         let nearest = teleport.tracks.iter_mut().min_by(|a, b| distance(a).total_cmp(&distance(b)));
         let Some(track) = nearest.filter(|track| distance(track) < distance(&here)) else {
+            self.forget_teleport(player);
             return false;
         };
         *track = to;
-        if self.now - teleport.told_at >= REMINDER_PERIOD {
-            let Some(reminders) = teleport.reminders.checked_sub(1) else { return false };
-            (teleport.told_at, teleport.reminders) = (self.now, reminders);
-            self.put_back(player);
-        }
-        self.scene.teleports.insert(player, teleport);
+        self.scene.reminders.set(player, teleport.told_at + REMINDER_PERIOD);
         true
     }
 }

@@ -230,3 +230,20 @@ fn flags_that_make_no_cluster_are_refused() {
         assert!(error.contains(cause) && !error.contains("secret"), "{error}");
     }
 }
+
+#[test]
+#[ignore = "needs Redis"]
+fn a_listing_has_the_extras_of_the_rooms_that_have_any() {
+    let redis = Redis::start();
+    let node = redis.node(ROAM);
+    let mut hosts = [(); 2].map(|()| Client::hello(&node));
+    let ids = [hosts[0].create("a", 0), hosts[1].create("b", 0)];
+    hosts[0].await_listing(&["a:1", "b:1"]);
+    let extras = json!({"id": ids[1], "properties": {"map": "숲"}}).to_string();
+    redis.call::<()>(&["ZADD", "madang:room-extras", &ids[1].to_string(), &extras]);
+    let page = hosts[0].ask("C_ListRooms", json!({}), &["S_RoomList"]);
+    assert_eq!(
+        [0, 1].map(|at| &page["rooms"][at]["properties"]),
+        [&json!({}), &json!({"map": "숲"})]
+    );
+}

@@ -118,3 +118,23 @@ fn a_flag_follows_its_last_carrier_and_stays_where_that_one_leaves() {
     assert_eq!(track(&mut game, flag), [1, 6, -8]);
     assert_eq!(game.player("witness").arrange(|room| room.carrier(flag)), None);
 }
+
+#[test]
+fn a_client_whose_last_move_was_dropped_is_not_left_out_of_step() {
+    let (mut game, id) = pair();
+    teleport(&mut game, id, 1);
+    walk(&mut game, "a", [0]);
+    game.advance(ms(60_000));
+    assert_eq!((corrections(&mut game), track(&mut game, id)), (2, vec![1]));
+}
+
+#[test]
+fn an_old_client_gets_no_head_start_from_being_frozen() {
+    let (mut game, _) = pair();
+    let id = game.join("old").id();
+    game.player("witness").arrange(|room| room.set_frozen(id, true));
+    walk(&mut game, "old", [1, 1, 2, 3, 4, 5]);
+    game.player("witness").arrange(|room| room.set_frozen(id, false));
+    walk(&mut game, "old", [6, 1]);
+    assert_eq!(track(&mut game, id).into_iter().max(), Some(1));
+}

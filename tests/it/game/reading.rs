@@ -54,6 +54,7 @@ fn each_kind_of_account_has_names_of_its_own() {
     game.hello("guest").join_any("");
     let accounts: Vec<_> = game.rooms()[0].iter().map(|player| player.account()).collect();
     assert_eq!(accounts, [Some("login:x"), Some("device:x"), None]);
+    assert!(!format!("{:?}", game.rooms()).contains("login:x"));
     assert!(game.rooms()[0].iter().all(|player| player.claims()["role"].is_null()));
 }
 

@@ -3,7 +3,7 @@
 use super::with_diary;
 use crate::lobby::{errors, room_of};
 use crate::ms;
-use madang::ErrorCode::{RoomClosed, RoomFull};
+use madang::ErrorCode::{RoomFull, Unjoinable};
 use madang::testing::{Game, Notice};
 use madang::{RoomId, RoomInfo};
 
@@ -30,15 +30,15 @@ fn rules_set_the_seats_within_what_is_taken_and_what_the_server_allows() {
 }
 
 #[test]
-fn a_closed_room_is_listed_and_takes_only_those_who_resume() {
+fn an_unjoinable_room_is_listed_and_takes_only_those_who_resume() {
     let mut game = Game::new("");
     let id = room_of(game.hello("a").join_any(""));
-    game.player("a").arrange(|room| room.set_closed(true));
-    assert!(page(&mut game, RoomId::default()).0[0].closed);
-    assert_eq!(errors(game.hello("b").join_room(id, "")), [RoomClosed]);
+    game.player("a").arrange(|room| room.set_joinable(false));
+    assert!(!page(&mut game, RoomId::default()).0[0].joinable);
+    assert_eq!(errors(game.hello("b").join_room(id, "")), [Unjoinable]);
     assert_ne!(room_of(game.player("b").join_any("")), id);
     assert_eq!(room_of(&game.resume("a")), id);
-    game.player("a").arrange(|room| room.set_closed(false));
+    game.player("a").arrange(|room| room.set_joinable(true));
     assert_eq!(room_of(game.hello("c").join_any("")), id);
 }
 
@@ -101,4 +101,17 @@ fn a_server_that_stops_closes_its_empty_rooms_and_does_not_wait_for_them() {
     diary.take();
     assert_eq!(game.stop(), ms(0));
     assert_eq!(diary.take(), ["close 1"]);
+}
+
+#[test]
+fn the_empty_rooms_of_one_client_keep_nobody_out() {
+    let (mut game, _) = with_diary("settings.keep_open = 60\nlimits.max_rooms = 3");
+    let hub = room_of(game.hello("a").join_any(""));
+    (0..10).for_each(|_| _ = game.player("a").leave().create_room("", "", 0, "secret"));
+    assert!(game.hello("b").create_room("", "", 0, "").me().is_some());
+    assert_eq!(
+        errors(game.hello("c").create_room("", "", 0, "")),
+        [madang::ErrorCode::TooManyRooms]
+    );
+    assert_eq!(room_of(game.player("c").join_any("")), hub);
 }

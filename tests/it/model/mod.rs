@@ -202,7 +202,7 @@ impl Run<'_> {
 
         let has_a_seat = |(info, _): &(&RoomInfo, _)| {
             info.rules == "roam"
-                && !(info.locked || info.closed || self.hidden.contains(&info.id))
+                && !(info.locked || !info.joinable || self.hidden.contains(&info.id))
                 && info.players < info.capacity
         };
         let (rooms, is_welcome) = (game.census().0, game.audit().iter().any(has_a_seat));

@@ -7,7 +7,7 @@ use std::time::Duration;
 pub enum Ruling {
     Kick(u8),
     Capacity(u8),
-    Closed(bool),
+    Joinable(bool),
     Hidden(bool),
     Property(u8),
     SeatHold {
@@ -39,7 +39,7 @@ impl Ruling {
         match self {
             Ruling::Kick(index) => room.kick(player(index), "why not"),
             Ruling::Capacity(seats) => room.set_capacity((seats % 10).into()),
-            Ruling::Closed(closed) => room.set_closed(closed),
+            Ruling::Joinable(joinable) => room.set_joinable(joinable),
             Ruling::Hidden(hidden) => room.set_hidden(hidden),
             Ruling::Property(size) => {
                 assert!(room.set_property("map", &"x".repeat(usize::from(size % 4))))

@@ -119,7 +119,7 @@ namespace Madang.Mmo
         Draining = 19,
         Unavailable = 20,
         Kicked = 21,
-        RoomClosed = 22,
+        Unjoinable = 22,
     }
 
     public enum CloseReason
@@ -1123,7 +1123,7 @@ namespace Madang.Mmo
             .One(5, "capacity", pb::FieldCodec.Int32, m => m.Capacity, (m, v) => m.Capacity = v)
             .One(6, "locked", pb::FieldCodec.Bool, m => m.Locked, (m, v) => m.Locked = v)
             .One(7, "phase", pb::FieldCodec.Enum(v => (int)v, n => (global::Madang.Mmo.Phase)n), m => m.Phase, (m, v) => m.Phase = v)
-            .One(8, "closed", pb::FieldCodec.Bool, m => m.Closed, (m, v) => m.Closed = v)
+            .One(8, "unjoinable", pb::FieldCodec.Bool, m => m.Unjoinable, (m, v) => m.Unjoinable = v)
             .Map(9, "properties", pb::FieldCodec.String, pb::FieldCodec.String, m => m.Properties);
 
         public static pb::MessageParser<global::Madang.Mmo.RoomInfo> Parser => _layout.Parser;
@@ -1158,11 +1158,11 @@ namespace Madang.Mmo
         public const int PhaseFieldNumber = 7;
         public global::Madang.Mmo.Phase Phase { get; set; }
 
-        public const int ClosedFieldNumber = 8;
+        public const int UnjoinableFieldNumber = 8;
         /// <summary>
         /// Whether its rules let nobody in.
         /// </summary>
-        public bool Closed { get; set; }
+        public bool Unjoinable { get; set; }
 
         public const int PropertiesFieldNumber = 9;
         /// <summary>
