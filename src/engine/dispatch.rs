@@ -259,8 +259,8 @@ impl Engine {
         }
         if let Some(session) = self.sessions.get_mut(id) {
             let motion = Some(Box::new(Motion::new(device.speed, device.latency)));
-            session.persona =
-                Persona { name: device.id, skin: Some(device.skin), motion, claims: None };
+            let (name, skin) = (device.id, Some(device.skin));
+            session.persona = Some(Box::new(Persona { name, skin, motion, ..Persona::default() }));
         }
         self.claim(id, key);
         Ok(())
@@ -333,7 +333,7 @@ impl Engine {
         self.pay_for_joining(id)?;
         self.accounts.play_as(id, character, self.now.time);
         if let Some(session) = self.sessions.get_mut(id) {
-            session.persona.name = name;
+            session.persona.get_or_insert_default().name = name;
         }
         self.enter_or_close(id);
         Ok(())

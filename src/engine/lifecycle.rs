@@ -1,6 +1,6 @@
 //! The start and the end of a session, and its passing from one connection to the next.
 
-use super::session::{Quota, State};
+use super::session::{Persona, Quota, State};
 use super::{CloseReason, Engine, SessionId, Transport};
 use crate::wire::{Codec, Entry, Hello, Reply};
 use crate::world::Refusal;
@@ -197,8 +197,8 @@ impl Engine {
         // A hello that came late has to take its player out again.
         self.leave(id, State::Lobby);
         if let Some(session) = self.sessions.get_mut(id) {
-            session.persona.name = hello.name;
-            session.persona.claims = key.is_some().then(|| claims.into());
+            session.persona =
+                Some(Box::new(Persona { name: hello.name, claims, ..Persona::default() }));
         }
         if hello.resumable {
             self.sessions.tokens.issue(id);

@@ -33,15 +33,14 @@ impl Engine {
         let (Some(session), now) = (self.sessions.get(id), self.now.time) else { return Ok(()) };
         let account = self.accounts.key(id).map(AccountKey::label);
         let saved = self.accounts.saved(id).map(|saved| (saved.stats(self.world.levels()), saved));
-        let (Persona { name, skin, motion, claims }, profile) =
-            (&session.persona, session.codec.profile());
-        let identity =
-            Identity { account, claims: claims.as_deref().cloned().unwrap_or_default(), options };
+        let (nobody, profile) = (Persona::default(), session.codec.profile());
+        let Persona { name, skin, motion, claims } = session.persona.as_deref().unwrap_or(&nobody);
+        let identity = Identity { account, claims: claims.clone(), options };
         let describe = |player: &mut GameObject, in_default_game: bool| {
             (player.name, player.skin, player.motion) = (name.clone(), *skin, motion.clone());
             player.takes_corrections = profile.extended;
             player.identity = (identity != Identity::default()).then(|| identity.clone().into());
-            player.round_trip = session.liveness.latency.map(|latency| 2 * latency);
+            session.liveness.latency.into_iter().for_each(|latency| player.set_latency(latency));
             let Some((stats, saved)) = saved else { return };
             (player.stats, player.blob) = (stats, saved.blob.clone());
             if let Some(position) = saved.position.filter(|_| in_default_game) {

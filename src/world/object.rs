@@ -36,7 +36,7 @@ pub struct GameObject {
     pub(crate) passthrough: Option<Box<Passthrough>>,
     /// `None` if there is nothing in it.
     pub(crate) identity: Option<Arc<Identity>>,
-    pub(crate) round_trip: Option<Duration>,
+    round_trip_us: Option<u32>,
 }
 
 /// What the server knows of a player, for its rules alone.
@@ -84,7 +84,7 @@ impl GameObject {
             motion,
             passthrough,
             identity: None,
-            round_trip: None,
+            round_trip_us: None,
         }
     }
 
@@ -124,7 +124,12 @@ impl GameObject {
 
     /// How long a player's last answer to a ping took; `None` if it has answered none.
     pub fn round_trip(&self) -> Option<Duration> {
-        self.round_trip
+        self.round_trip_us.map(|us| Duration::from_micros(us.into()))
+    }
+
+    pub(crate) fn set_latency(&mut self, latency: Duration) {
+        self.round_trip_us = Some((2 * latency).as_micros().try_into().unwrap_or(u32::MAX));
+        self.motion.iter_mut().for_each(|motion| motion.latency = latency);
     }
 
     /// Whether it is a player whose link has not dropped.

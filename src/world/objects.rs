@@ -87,9 +87,8 @@ impl ObjectManager {
     }
 
     pub fn set_latency(&mut self, id: ObjectId, latency: Duration) {
-        if let Some(Entry { object, .. }) = self.entries.get_mut(&id).map(Box::as_mut) {
-            object.round_trip = Some(2 * latency);
-            object.motion.iter_mut().for_each(|motion| motion.latency = latency);
+        if let Some(entry) = self.entries.get_mut(&id) {
+            entry.object.set_latency(latency);
         }
     }
 

@@ -72,7 +72,8 @@ pub struct Session {
     pub deframer: Deframer,
     /// Set while it waits for the store or for its turn.
     pub held: Option<Box<HeldInput>>,
-    pub persona: Persona,
+    /// `None` for a client that has said nothing of itself.
+    pub persona: Option<Box<Persona>>,
     pub liveness: Liveness,
     pub flood: FloodMeter,
     pub rates: Rates,
@@ -95,7 +96,7 @@ pub struct Persona {
     pub name: String,
     pub skin: Option<u32>,
     pub motion: Option<Box<Motion>>,
-    pub claims: Option<Box<serde_json::Value>>,
+    pub claims: serde_json::Value,
 }
 
 impl Session {
@@ -108,7 +109,7 @@ impl Session {
             codec,
             deframer: Deframer::default(),
             held: None,
-            persona: Persona::default(),
+            persona: None,
             liveness: Liveness::default(),
             flood: FloodMeter::default(),
             rates: Rates::default(),
