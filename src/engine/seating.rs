@@ -9,6 +9,7 @@ use crate::world::{
     ClientId, Command, ErrorCode, GameObject, Identity, JoinTarget, Options, Refusal, Seat,
 };
 use std::fmt::Display;
+use std::sync::Arc;
 
 impl Engine {
     /// A session's object, while it is in a room.
@@ -35,11 +36,12 @@ impl Engine {
         let saved = self.accounts.saved(id).map(|saved| (saved.stats(self.world.levels()), saved));
         let (nobody, profile) = (Persona::default(), session.codec.profile());
         let Persona { name, skin, motion, claims } = session.persona.as_deref().unwrap_or(&nobody);
-        let identity = Identity { account, claims: claims.clone(), options };
+        let identity = Arc::new(Identity { account, claims: claims.clone(), options });
+        let is_known = *identity != Identity::default();
         let describe = |player: &mut GameObject, in_default_game: bool| {
             (player.name, player.skin, player.motion) = (name.clone(), *skin, motion.clone());
             player.takes_corrections = profile.extended;
-            player.identity = (identity != Identity::default()).then(|| identity.clone().into());
+            player.identity = is_known.then(|| identity.clone());
             session.liveness.latency.into_iter().for_each(|latency| player.set_latency(latency));
             let Some((stats, saved)) = saved else { return };
             (player.stats, player.blob) = (stats, saved.blob.clone());
@@ -90,10 +92,10 @@ impl Engine {
         self.scheduler.enqueue(id);
     }
 
-    /// Puts such a client in one now. A device is told that it is in.
+    /// Puts such a client in one now. It is told that it is in, if its protocol has an answer to an init.
     pub(super) fn enter_unasked(&mut self, id: SessionId) {
         self.metered(id, |engine| engine.enter_or_close(id));
-        if let Some(player) = self.player(id).filter(|player| player.skin.is_some()).cloned() {
+        if let Some(player) = self.player(id).cloned() {
             self.reply(id, Reply::Initialized(&player));
         }
     }

@@ -2,21 +2,18 @@
 
 use super::RoomManager;
 use crate::world::{RoomId, RoomInfo};
+use std::collections::BTreeSet;
 use std::ops::Bound;
 
 impl RoomManager {
     /// The rooms with a higher number than `after`, in order.
     pub fn rooms_after(&self, after: RoomId) -> impl Iterator<Item = &RoomInfo> {
-        self.in_order
-            .range((Bound::Excluded(after), Bound::Unbounded))
-            .map(|id| self.rooms[id].info())
+        self.infos_after(&self.in_order, after)
     }
 
     /// Like [`Self::rooms_after`], without those that are hidden.
     pub fn listed_after(&self, after: RoomId) -> impl Iterator<Item = &RoomInfo> {
-        self.listed
-            .range((Bound::Excluded(after), Bound::Unbounded))
-            .map(|id| self.rooms[id].info())
+        self.infos_after(&self.listed, after)
     }
 
     /// Numbers new rooms as this node's, and keeps track of changes from now on.
@@ -36,6 +33,14 @@ impl RoomManager {
             .iter()
             .map(|&id| (id, self.room(id).filter(|_| self.listed.contains(&id)).cloned()))
             .collect()
+    }
+
+    fn infos_after<'a>(
+        &'a self,
+        ids: &'a BTreeSet<RoomId>,
+        after: RoomId,
+    ) -> impl Iterator<Item = &'a RoomInfo> {
+        ids.range((Bound::Excluded(after), Bound::Unbounded)).map(|id| self.rooms[id].info())
     }
 
     pub(super) fn note_change(&mut self, id: RoomId) {
